@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process'
+import { fail, step } from './run.mjs'
+
+export const isRoot = process.getuid?.() === 0
+
+/** The Debian packages that Electron links against. */
+const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4']
+
+/** The programs of the tests' virtual desktop, each with its Debian package. */
+const DESKTOP = {
+  'xvfb-run': 'xvfb',
+  xauth: 'xauth',
+  'dbus-run-session': 'dbus-x11',
+  dunst: 'dunst',
+  trayer: 'trayer',
+  xdotool: 'xdotool',
+}
+
+/** @param {string} program */
+function onPath(program) {
+  return spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0
+}
+
+/**
+ * Installs the packages as root, and prints the command for anyone else.
+ * @param {string[]} wanted
+ */
+function installPackages(wanted) {
+  const hasApt = onPath('apt-get')
+  if (hasApt && isRoot) step('apt-get', ['update', '-qq'])
+  // Debian 13 and Ubuntu 24.04 renamed some libraries for 64-bit time.
+  const packages = wanted.map((name) =>
+    spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name,
+  )
+  if (!hasApt || !isRoot) {
+    const advice = hasApt ? 'Install them with:' : "Install your system's equivalents of:"
+    fail(`Some system packages are missing. ${advice}\n  sudo apt-get install ${packages.join(' ')}`)
+  }
+  step('apt-get', ['install', '-y', '-qq', ...packages], {
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  })
+}
+
+/**
+ * Makes sure that the binary finds its shared libraries.
+ * @param {string} binary
+ */
+export function requireLibraries(binary) {
+  if (process.platform !== 'linux') return
+  const { stdout } = spawnSync('ldd', [binary], { encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } })
+  if (stdout?.includes('not found')) installPackages(LIBRARIES)
+}
+
+/**
+ * The command wrapped so that, on Linux, it runs on a display and a session bus of its own.
+ * @param {string[]} argv
+ * @returns {string[]}
+ */
+export function onVirtualDesktop(argv) {
+  if (process.platform !== 'linux') return argv
+  const missing = Object.entries(DESKTOP).filter(([program]) => !onPath(program))
+  // Electron loads libnotify on first use, so ldd does not report it.
+  if (missing.length > 0) installPackages([...missing.map(([, name]) => name), 'libnotify4'])
+  return ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24', 'dbus-run-session', '--', ...argv]
+}

@@ -1,0 +1,26 @@
+import { join } from 'node:path'
+import { runnableElectron } from './electron.mjs'
+import { build, install } from './prepare.mjs'
+import { foreground, root } from './run.mjs'
+import { onVirtualDesktop } from './system.mjs'
+
+const files = process.argv.slice(2)
+const specs = files.filter((file) => /\.spec\.ts(:\d+)?$/.test(file))
+const units = files.filter((file) => !specs.includes(file))
+
+install()
+install(join(root, 'e2e', 'agents'))
+const electron = runnableElectron()
+build()
+
+const codes = []
+if (files.length === 0 || units.length > 0) {
+  // Unit tests run on the Node that ships, which is also the one that better-sqlite3 needs.
+  const vitest = [electron, 'node_modules/vitest/vitest.mjs', 'run', ...units]
+  codes.push(await foreground(vitest, { ELECTRON_RUN_AS_NODE: '1' }))
+}
+if (files.length === 0 || specs.length > 0) {
+  const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', '-c', 'e2e', ...specs]
+  codes.push(await foreground(onVirtualDesktop(playwright), { FORGE_ELECTRON: electron }))
+}
+process.exit(Math.max(...codes))

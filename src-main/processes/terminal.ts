@@ -1,0 +1,81 @@
+import { EventEmitter } from 'node:events'
+import type { IPty } from 'node-pty'
+import type { Environment } from './environment.ts'
+import { Family } from './family.ts'
+
+/** A few thousand lines: enough to read a failure, and little enough to replay at once. */
+const SCROLLBACK_CHARS = 256 * 1024
+
+export interface Command {
+  command: string
+  args: string[]
+  cwd: string
+  env: Environment
+}
+
+/** A program under a pty, with its recent output. When it exits, whatever it started is ended too. */
+export class Terminal extends EventEmitter<{ output: [text: string] }> {
+  /** The exit code, or 128 plus the signal, once no process of the family is left. */
+  readonly exited: Promise<number>
+  readonly #pty: IPty
+  readonly #family: Family
+  #scrollback = ''
+  #running = true
+
+  static async start({ command, args, cwd, env }: Command): Promise<Terminal> {
+    const { spawn } = await import('node-pty')
+    const family = new Family()
+    const options = { name: 'xterm-256color', cols: 120, rows: 30, cwd, env: family.marked(env) }
+    return new Terminal(spawn(command, args, options), family)
+  }
+
+  private constructor(pty: IPty, family: Family) {
+    super()
+    this.#pty = pty
+    this.#family = family
+    family.setLeader(pty.pid)
+    pty.onData((text) => {
+      this.#scrollback += text
+      if (this.#scrollback.length > 2 * SCROLLBACK_CHARS) this.#scrollback = this.scrollback
+      this.emit('output', text)
+    })
+    this.exited = new Promise((resolve) => {
+      pty.onExit(({ exitCode, signal }) => {
+        this.#running = false
+        family.setLeader(undefined)
+        resolve(family.end().then(() => (signal ? 128 + signal : exitCode)))
+      })
+    })
+  }
+
+  get scrollback(): string {
+    return this.#scrollback.slice(-SCROLLBACK_CHARS)
+  }
+
+  get running(): boolean {
+    return this.#running
+  }
+
+  write(text: string): void {
+    if (this.#running) this.#pty.write(text)
+  }
+
+  resize(columns: number, rows: number): void {
+    if (this.#running) this.#pty.resize(columns, rows)
+  }
+
+  /** Holds the program back while a reader catches up. */
+  setPaused(paused: boolean): void {
+    if (paused) this.#pty.pause()
+    else this.#pty.resume()
+  }
+
+  async stop(): Promise<void> {
+    await this.#family.survey()
+    // An interactive shell ignores SIGTERM, but leaves on the hang-up that this sends.
+    if (this.#running) this.#pty.kill()
+    this.#pty.resume()
+    await this.#family.end()
+    await this.exited
+  }
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: {
+    include: ['{shared,migrations,src-main,src-renderer}/**/*.test.ts'],
+    setupFiles: ['e2e/fixtures/scrub.ts'],
+    // Limits for a hang, not for speed: the tests start real agents on machines of any size.
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    maxWorkers: 3,
+  },
+})
