@@ -1,0 +1,16 @@
+import type { ActivityItem } from './activity.ts'
+import type { Card, Doing } from './task.ts'
+
+/** What the change feed says after a commit. */
+export type Change =
+  /** Some record of the task changed. `moved`: so did its column, its place or its text. */
+  | { topic: 'task'; card: Card; moved: boolean }
+  /** Something new needs a person. */
+  | { topic: 'attention'; card: Card; text: string }
+  | { topic: 'activity'; taskId: number; items: ActivityItem[] }
+  | { topic: 'doing'; taskId: number; doing: Doing }
+  /** Output of a terminal that the window is attached to. */
+  | { topic: 'terminal'; key: string; text: string }
+  /** The tray or a notification asks the window to show a task, or with null the inbox. */
+  | { topic: 'reveal'; task: Pick<Card, 'id' | 'projectId' | 'status'> | null }
+  | { topic: 'projects' | 'agents' | 'storage' }

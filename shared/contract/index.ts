@@ -1,0 +1,46 @@
+import type { z } from 'zod'
+import type { Change } from '../change.ts'
+import { diffMethods } from './diffs.ts'
+import { id, line, scriptable, takes } from './method.ts'
+import { projectMethods } from './projects.ts'
+import { reviewMethods } from './reviews.ts'
+import { taskMethods } from './tasks.ts'
+
+/** The methods that need Electron. */
+const desktopMethods = {
+  'desktop.pickFolder': takes({}).returns<string | null>(),
+  /** Says which task or inbox is on screen, so that no notification repeats it. */
+  'desktop.showing': takes({ projectId: id.nullable(), taskId: id.nullable(), screen: line }).returns(),
+  'desktop.quit': takes({}, scriptable).returns(),
+}
+
+/** Every way into Forge: a method's name, the schema of its input and the type of its result. */
+export const contract = {
+  ...projectMethods,
+  ...taskMethods,
+  ...reviewMethods,
+  ...diffMethods,
+  ...desktopMethods,
+}
+
+export type MethodName = keyof typeof contract
+export type DesktopMethod = keyof typeof desktopMethods
+
+/** What a caller passes. */
+export type Input<M extends MethodName> = z.input<(typeof contract)[M]['input']>
+/** What the handler gets. */
+export type Parsed<M extends MethodName> = z.output<(typeof contract)[M]['input']>
+export type Result<M extends MethodName> = Required<(typeof contract)[M]>['result']
+
+/** The signal is aborted when the caller goes away. */
+export type Handlers<Names extends MethodName> = {
+  [M in Names]: (input: Parsed<M>, signal: AbortSignal) => Result<M> | Promise<Result<M>>
+}
+
+export type Reply = { ok: true; value: unknown } | { ok: false; message: string }
+
+/** What the preload script gives the renderer as `window.forge`. */
+export interface Bridge {
+  call(method: string, input: unknown): Promise<Reply>
+  subscribe(listener: (changes: Change[]) => void): () => void
+}

@@ -1,0 +1,169 @@
+import type { Attachment, Capabilities, Outcome, ToolCall, Usage } from './agent.ts'
+import type { Decision } from './decision.ts'
+import type { Authority, ChangeSize } from './review.ts'
+import type { Proof } from './verification.ts'
+
+export const COLUMNS = ['todo', 'queued', 'working', 'needs_you', 'review', 'done'] as const
+export const STATUSES = [...COLUMNS, 'cancelled'] as const
+export type Column = (typeof COLUMNS)[number]
+export type Status = (typeof STATUSES)[number]
+
+export const STATUS_LABELS: Record<Status, string> = {
+  todo: 'To do',
+  queued: 'Queued',
+  working: 'Working',
+  needs_you: 'Needs you',
+  review: 'Review',
+  done: 'Done',
+  cancelled: 'Cancelled',
+}
+
+export const INVOLVEMENTS = ['guided', 'standard', 'autonomous'] as const
+export type Involvement = (typeof INVOLVEMENTS)[number]
+
+export type ExecutionMode = 'agent' | 'manual'
+
+/** What the person last asked of the task. */
+export type Intent = 'none' | 'start' | 'stop' | 'cancel'
+
+/** The Operations that a task waits for. It runs one at a time. */
+export type Step = 'prepare' | 'run' | 'capture' | 'verify' | 'update' | 'restore' | 'land' | 'cleanup'
+
+/** The inputs of every rule about a task, read from its records. */
+export interface TaskFacts {
+  intent: Intent
+  mode: ExecutionMode
+  done: boolean
+  /** It has had a worktree. */
+  begun: boolean
+  hasWorktree: boolean
+  /** The numbers of the dependencies that have not landed. */
+  waitsFor: number[]
+  step: Step | null
+  turnRunning: boolean
+  unsentMessages: number
+  openDecisions: number
+  /** When the rate limit that it waits for lifts. */
+  pausedUntil: number | null
+  /** The latest candidate, unless work has gone on since or changes were requested. */
+  candidate: { commit: string; proof: Proof } | null
+}
+
+/** What a working task is at right now. */
+export interface Doing {
+  kind: ToolCall['kind'] | 'thinking' | 'setup' | 'check' | 'waiting'
+  text: string
+  /** When the agent or Forge last showed a sign of life. */
+  at: number
+}
+
+export interface Card {
+  id: number
+  projectId: number
+  number: number
+  title: string
+  status: Status
+  facts: TaskFacts
+  /** The short name of the agent that has the task. Null until one is chosen or found. */
+  agent: string | null
+  doing: Doing | null
+  /** When it entered its status. */
+  since: number
+  size: ChangeSize | null
+  /** The oldest open Decision. */
+  decision: Decision | null
+  checks: { passed: number; failed: string[] }
+  changedSinceReview: boolean
+  /** What it would really conflict with: other tasks by number, and its target. */
+  conflicts: { tasks: number[]; target: boolean }
+  landedCommit: string | null
+}
+
+export interface TaskLink {
+  id: number
+  number: number
+  title: string
+  status: Status
+}
+
+export interface TaskDetail {
+  goal: string
+  criteria: { id: number; text: string }[]
+  attachments: Attachment[]
+  involvement: Involvement
+  /** Ask for a plan, and wait for its approval, although the task is not Guided. */
+  planFirst: boolean
+  instanceId: number | null
+  agentName: string | null
+  capabilities: Capabilities | null
+  canContinueInTerminal: boolean
+  spendLimitUsd: number | null
+  spent: Usage
+  targetBranch: string
+  branch: string | null
+  worktree: string | null
+  /** The latest candidate, open for review or not. */
+  candidate: string | null
+  hasPlan: boolean
+  after: TaskLink[]
+  blocks: TaskLink[]
+  decisions: Decision[]
+  /** The person's messages that wait for the agent's next turn. */
+  unsent: { id: number; text: string; attachments: Attachment[] }[]
+  runs: { id: number; agent: string; outcome: Outcome | null; startedAt: number }[]
+  terminals: TerminalInfo[]
+  /** Failures that hold nothing up, such as a cleanup's. `operation.retry` takes the id. */
+  failures: { id: number; message: string }[]
+  authority: Authority | null
+}
+
+export interface TerminalInfo {
+  key: string
+  kind: 'agent' | 'shell' | 'app' | 'setup'
+  running: boolean
+  /** Where the dev command was told to listen. */
+  url: string | null
+}
+
+/** A task as the CLI prints it. */
+export interface TaskSummary {
+  id: number
+  number: number
+  title: string
+  status: Status
+  goal: string
+  criteria: string[]
+  after: number[]
+  branch: string | null
+  worktree: string | null
+  candidate: string | null
+}
+
+/** The ids in each column, top first, and the cards that fill the first screen. */
+export interface Board {
+  ids: Record<Status, number[]>
+  cards: Card[]
+}
+
+/** An open Decision, or with `decision: null` a candidate that awaits review. */
+export interface InboxItem {
+  card: Card
+  project: string
+  decision: Decision | null
+}
+
+export const MAX_TITLE_CHARS = 200
+
+/** Splits what was typed in the prompt box. The first line is the title, and no word is dropped. */
+export function splitPrompt(prompt: string): { title: string; goal: string } {
+  const text = prompt.trim()
+  const [first = ''] = text.split(/\r\n?|\n/, 1)
+  if (first.length <= MAX_TITLE_CHARS) return { title: first.trim(), goal: text.slice(first.length).trim() }
+  return {
+    title: `${first
+      .slice(0, 80)
+      .replace(/\s+\S*$/, '')
+      .toWellFormed()}…`,
+    goal: text,
+  }
+}

@@ -1,0 +1,28 @@
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import type { Card } from '#shared/task.ts'
+
+export type TaskTab = 'activity' | 'plan' | 'changes' | 'terminal'
+
+export type Route =
+  | { screen: 'board' | 'project'; projectId: number }
+  /** `terminal` is the key of the terminal to show in that tab. */
+  | { screen: 'task'; projectId: number; taskId: number; tab: TaskTab; terminal?: string }
+  | { screen: 'inbox' | 'settings' | 'home' }
+
+/** `projectId` is the project that the sidebar has open, which the inbox and settings leave as it was. */
+export const useRoute = create<{ route: Route; projectId: number | null }>()(
+  persist(() => ({ route: { screen: 'home' } as Route, projectId: null as number | null }), {
+    name: 'route',
+  }),
+)
+
+export function navigate(route: Route): void {
+  useRoute.setState('projectId' in route ? { route, projectId: route.projectId } : { route })
+}
+
+/** A task in review opens on its diff. */
+export function openTask(task: Pick<Card, 'id' | 'projectId' | 'status'>, tab?: TaskTab): void {
+  const usual = task.status === 'review' ? 'changes' : 'activity'
+  navigate({ screen: 'task', projectId: task.projectId, taskId: task.id, tab: tab ?? usual })
+}

@@ -1,0 +1,35 @@
+import { useQuery } from '@tanstack/react-query'
+import type { Card } from '#shared/task.ts'
+import { call, queries } from './client.ts'
+
+const BATCH_SIZE = 500
+
+let batch: { ids: number[]; cards: Promise<Card[]> } | undefined
+
+/** The cards that scroll into view together are read in one call. */
+async function readCard(id: number): Promise<Card> {
+  if (!batch || batch.ids.length === BATCH_SIZE) {
+    const ids: number[] = []
+    const cards = Promise.resolve().then(() => {
+      batch = undefined
+      return call('cards', { ids })
+    })
+    batch = { ids, cards }
+  }
+  batch.ids.push(id)
+  const card = (await batch.cards).find((found) => found.id === id)
+  if (!card) throw new Error('This task no longer exists.')
+  return card
+}
+
+export function useCard(id: number): Card | undefined {
+  return useQuery({ queryKey: ['card', id], queryFn: () => readCard(id) }).data
+}
+
+export function cachedCard(id: number): Card | undefined {
+  return queries.getQueryData(['card', id])
+}
+
+export function cacheCard(card: Card): void {
+  queries.setQueryData(['card', card.id], card)
+}

@@ -1,0 +1,50 @@
+import type { Change } from '#shared/change.ts'
+import type { MethodName } from '#shared/contract/index.ts'
+import { cacheCard, cachedCard } from './cards.ts'
+import { queries } from './client.ts'
+
+/** The reads of one task that any change to its records outdates. */
+const TASK_READS: MethodName[] = ['task.get', 'review.sheet', 'plan.revisions']
+
+function outdatedBy(change: Change): unknown[][] {
+  switch (change.topic) {
+    case 'task': {
+      const { id: taskId, projectId } = change.card
+      const own = TASK_READS.map((method) => [method, { taskId }])
+      const placed = change.moved
+        ? [
+            ['board', { projectId }],
+            ['graph', { projectId }],
+          ]
+        : []
+      return [...own, ...placed, ['inbox'], ['overview']]
+    }
+    case 'projects':
+      return [['overview'], ['project.health'], ['project.trial'], ['inbox'], ['task.get'], ['review.sheet']]
+    case 'agents':
+      return [['agent.list'], ['task.get']]
+    case 'storage':
+      return [['storage.list']]
+    default:
+      return []
+  }
+}
+
+function patchCard(change: Change): void {
+  if (change.topic === 'task') cacheCard(change.card)
+  if (change.topic !== 'doing') return
+  const card = cachedCard(change.taskId)
+  if (card) cacheCard({ ...card, doing: change.doing })
+}
+
+/** Keeps the cache true. Screens that stream (activity, terminals) subscribe by themselves. */
+export function followChanges(): void {
+  window.forge.subscribe((changes) => {
+    changes.forEach(patchCard)
+    const keys = new Map(changes.flatMap(outdatedBy).map((key) => [JSON.stringify(key), key]))
+    for (const queryKey of keys.values()) {
+      // A first read that is under way may have been answered before this change.
+      void queries.cancelQueries({ queryKey }).then(() => queries.invalidateQueries({ queryKey }))
+    }
+  })
+}

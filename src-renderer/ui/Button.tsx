@@ -1,0 +1,60 @@
+import { clsx } from 'clsx'
+import type { LucideIcon } from 'lucide-react'
+import type { ComponentProps, ReactElement } from 'react'
+import { Keys } from './shortcuts.tsx'
+
+const LOOKS = {
+  plain: 'border bg-surface enabled:hover:bg-sunken',
+  primary: 'bg-primary text-on-primary enabled:hover:opacity-85',
+  quiet: 'text-muted enabled:hover:bg-sunken enabled:hover:text-text',
+  danger: 'border bg-surface text-fail enabled:hover:bg-fail-bg',
+}
+
+const SIZES = { small: 'h-6.5 px-2 text-sm', usual: 'h-7 px-2.5', large: 'h-8.5 px-3' }
+
+interface ButtonProps extends ComponentProps<'button'> {
+  look?: keyof typeof LOOKS
+  size?: keyof typeof SIZES
+  icon?: LucideIcon
+  /** A shortcut to show, as `useShortcut` spells it. */
+  keys?: string
+}
+
+export function Button({
+  look = 'plain',
+  size = 'usual',
+  icon: Icon,
+  keys,
+  className,
+  children,
+  ...rest
+}: ButtonProps): ReactElement {
+  return (
+    <button
+      type="button"
+      className={clsx(
+        'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap select-none disabled:opacity-50',
+        LOOKS[look],
+        SIZES[size],
+        className,
+      )}
+      {...rest}
+    >
+      {Icon && <Icon />}
+      {children}
+      {keys && <Keys keys={keys} />}
+    </button>
+  )
+}
+
+export function IconButton({ label, className, ...rest }: ButtonProps & { label: string }): ReactElement {
+  return (
+    <Button
+      look="quiet"
+      aria-label={label}
+      title={label}
+      className={clsx('w-7 px-0!', className)}
+      {...rest}
+    />
+  )
+}

@@ -1,0 +1,35 @@
+import { Menu as Base } from '@base-ui/react/menu'
+import { Ellipsis, type LucideIcon } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { IconButton } from './Button.tsx'
+
+export interface MenuItem {
+  label: string
+  icon: LucideIcon
+  run: () => void
+}
+
+/** A list of actions behind a button: the given one, or three dots. */
+export function Menu({ items, trigger }: { items: MenuItem[]; trigger?: ReactElement }): ReactElement {
+  return (
+    <Base.Root>
+      <Base.Trigger render={trigger ?? <IconButton icon={Ellipsis} label="More actions" />} />
+      <Base.Portal>
+        <Base.Positioner align="end" sideOffset={4}>
+          <Base.Popup className="min-w-44 rounded-lg border bg-surface p-1 shadow-lg outline-none">
+            {items.map(({ label, icon: Icon, run }) => (
+              <Base.Item
+                key={label}
+                onClick={run}
+                className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-highlighted:bg-sunken"
+              >
+                <Icon className="text-muted" />
+                {label}
+              </Base.Item>
+            ))}
+          </Base.Popup>
+        </Base.Positioner>
+      </Base.Portal>
+    </Base.Root>
+  )
+}
