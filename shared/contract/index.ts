@@ -32,11 +32,6 @@ export type Input<M extends MethodName> = z.input<(typeof contract)[M]['input']>
 export type Parsed<M extends MethodName> = z.output<(typeof contract)[M]['input']>
 export type Result<M extends MethodName> = Required<(typeof contract)[M]>['result']
 
-/** The signal is aborted when the caller goes away. */
-export type Handlers<Names extends MethodName> = {
-  [M in Names]: (input: Parsed<M>, signal: AbortSignal) => Result<M> | Promise<Result<M>>
-}
-
 export type Reply = { ok: true; value: unknown } | { ok: false; message: string }
 
 /** What the preload script gives the renderer as `window.forge`. */
