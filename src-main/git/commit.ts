@@ -1,0 +1,132 @@
+import { readdir, realpath } from 'node:fs/promises'
+import { relative, resolve, sep } from 'node:path'
+import { SUBMODULE_MODE } from '#shared/diff.ts'
+import { listed, outputOf } from './advice.ts'
+import { treeChanges } from './changes.ts'
+import { type Checkout, mergeHead, readCheckout, unfinishedCommand } from './checkout.ts'
+import { filesWithMarkers } from './markers.ts'
+import { isAncestor, mergeBase } from './refs.ts'
+import { git, runGit } from './run.ts'
+import { type Snapshot, snapshot } from './snapshot.ts'
+import { declaredSubmodules, hasSubmodules, workInSubmodules } from './submodules.ts'
+
+export interface Work {
+  cwd: string
+  branch: string
+  exclude: string[]
+  message: string
+  /** Taken just now, with the same `exclude`. */
+  snapshot: Snapshot
+  /** The target's tip. An open merge of it, or of an ancestor, is concluded by the commit. */
+  mergeFrom: string
+  hooks: boolean
+  signal?: AbortSignal
+}
+
+export type CommitOutcome =
+  | { kind: 'committed'; commit: string; tree: string }
+  /** The reason is an instruction that an agent can act on. */
+  | { kind: 'refused'; reason: string }
+  | { kind: 'hook_failed'; output: string }
+
+/** A formatter settles after one pass. A hook that stamps the time into a file never does. */
+const COMMIT_ATTEMPTS = 3
+
+/** What hook managers read from the worktree to decide what to run. */
+const HOOK_SETTINGS =
+  /^(\.husky\/|\.huskyrc|husky\.config\.|(\.config\/|\.)?lefthook(-local)?[./]|\.pre-commit-config\.|\.?prek\.toml|\.overcommit\.yml|\.git-hooks\/|\.?simple-git-hooks\.)|(^|\/)(\.lintstagedrc|lint-staged\.config\.|\.commitlintrc|commitlint\.config\.)/
+
+async function stateRefusal(
+  { cwd, branch, mergeFrom }: Work,
+  checkout: Checkout,
+): Promise<string | undefined> {
+  const [command, merging] = await Promise.all([unfinishedCommand(checkout), mergeHead(checkout)])
+  const isUpdate = command === 'merge' && merging && (await isAncestor(cwd, merging, mergeFrom))
+  if (command && !isUpdate) {
+    return `A ${command} is unfinished. Finish it with \`git ${command} --continue\`, or give it up with \`git ${command} --abort\`.`
+  }
+  if (checkout.branch === branch) return undefined
+  return `The worktree is on ${checkout.branch ?? 'a detached HEAD'}, not on the task's branch. Run \`git switch ${branch}\` and bring your work there.`
+}
+
+async function strayRepositories(cwd: string, base: string, tree: string): Promise<string[]> {
+  const links = (await treeChanges(cwd, base, tree))
+    .filter(({ oldMode, newMode }) => newMode === SUBMODULE_MODE && oldMode !== SUBMODULE_MODE)
+    .map(({ path }) => path)
+  const declared = links.length > 0 ? await declaredSubmodules(cwd, tree) : []
+  return links.filter((path) => !declared.includes(path))
+}
+
+async function contentRefusal(cwd: string, base: string, tree: string): Promise<string | undefined> {
+  const [marked, stray, inSubmodules] = await Promise.all([
+    filesWithMarkers(cwd, base, tree),
+    strayRepositories(cwd, base, tree),
+    hasSubmodules(cwd) ? workInSubmodules(cwd) : [],
+  ])
+  if (marked.length > 0) {
+    return `Conflict markers remain in ${listed(marked)}. Resolve each conflict and remove its markers. If a file is meant to hold such lines, give it \`conflict-marker-size=32\` in .gitattributes.`
+  }
+  if (stray.length > 0) {
+    return `Only a link to the repository in ${listed(stray)} was added, not its files. Run \`git rm --cached\` on it to have the files committed, or declare it with \`git submodule add\`.`
+  }
+  if (inSubmodules.length === 0) return undefined
+  return `${inSubmodules.join(' ')} A commit here cannot hold that work. Undo it, or have it committed and pushed in the submodule's own repository.`
+}
+
+/** Commits a snapshot on the task's branch as the user would. Once committed, the files equal the commit. */
+export async function commitWork(work: Work): Promise<CommitOutcome> {
+  const { cwd, exclude, message, mergeFrom, hooks, signal } = work
+  let { tree } = work.snapshot
+  let output = ''
+  for (let attempt = 0; ; attempt++) {
+    const [checkout, fork] = await Promise.all([readCheckout(cwd), mergeBase(cwd, 'HEAD', mergeFrom)])
+    const merging = await mergeHead(checkout)
+    // Judged from where the task left its target, since the agent may have made commits of its own.
+    const base = merging ?? fork ?? checkout.head
+    const reason = (await stateRefusal(work, checkout)) ?? (await contentRefusal(cwd, base, tree))
+    if (reason) return { kind: 'refused', reason }
+    if (tree === checkout.headTree && !merging) return { kind: 'committed', commit: checkout.head, tree }
+    if (attempt === COMMIT_ATTEMPTS) {
+      return { kind: 'hook_failed', output: `The files changed again after every commit.\n${output}`.trim() }
+    }
+
+    await git(cwd, 'read-tree --reset', [tree])
+    // A hook's refusal is exit code 1. Git's own failures, such as signing or a lock, are 128.
+    const result = await runGit(cwd, 'commit -q --allow-empty --cleanup=whitespace -F -', [], {
+      input: message,
+      expect: hooks ? [0, 1] : [0],
+      hooks,
+      signal,
+    })
+    output = outputOf(result)
+    const after = await snapshot(cwd, exclude)
+    // A hook that fails after repairing the files, as formatters do, gets another try.
+    if (result.code !== 0 && after.tree === tree) return { kind: 'hook_failed', output }
+    if (result.code === 0 && after.tree === tree && after.headTree === tree) {
+      return { kind: 'committed', commit: after.head, tree }
+    }
+    tree = after.tree
+  }
+}
+
+/** The files, changed between `base` and `tree`, that decide what a commit in this worktree runs. */
+export async function changedHooks(
+  cwd: string,
+  base: string,
+  tree: string,
+): Promise<{ path: string; blob: string }[]> {
+  const [top, hooksPath, changes] = await Promise.all([
+    realpath(cwd),
+    git(cwd, 'rev-parse --git-path hooks', [], { hooks: true }),
+    treeChanges(cwd, base, tree),
+  ])
+  const folder = resolve(top, hooksPath)
+  const installed = await readdir(folder).catch(() => [])
+  if (installed.every((name) => name.endsWith('.sample'))) return []
+  // Husky installs its stubs in `_`, and they call the scripts in the folder above.
+  const scripts = relative(top, folder).replaceAll(sep, '/').replace(/\/_$/, '')
+  return changes
+    .filter(({ change }) => change !== 'deleted')
+    .filter(({ path }) => `${path}/`.startsWith(`${scripts}/`) || HOOK_SETTINGS.test(path))
+    .map(({ path, newBlob }) => ({ path, blob: newBlob }))
+}

@@ -1,0 +1,95 @@
+import type { ChangedFile, ChangeSummary, FileChange } from '#shared/diff.ts'
+import { Problem } from '#shared/problem.ts'
+import { DIFF_TREE, parseChanges } from './changes.ts'
+import { git, gitFields, runGit } from './run.ts'
+
+/** Far more than a person can review, and little enough to pass to the window. */
+const PATCH_BYTES = 32 * 1024 * 1024
+
+/** The limit is git's default, named so that `diff.renameLimit` cannot change it. */
+const DIFF_WITH_RENAMES = `${DIFF_TREE} -M -l1000`
+
+async function countLines(repo: string, from: string, to: string): Promise<ChangedFile[]> {
+  const fields = await gitFields(repo, `${DIFF_WITH_RENAMES} -z --raw --numstat ? ? --`, [from, to])
+  const { changes, rest } = parseChanges(fields)
+  let at = 0
+  return changes.map((file) => {
+    const [added, removed] = rest[at]?.split('\t') ?? []
+    at += file.change === 'renamed' ? 3 : 1
+    return { ...file, added: Number(added) || 0, removed: Number(removed) || 0, binary: added === '-' }
+  })
+}
+
+/** A tree of one side of each change, with the files named by position so that no attribute applies. */
+function anonymousTree(repo: string, files: FileChange[], side: 'oldBlob' | 'newBlob'): Promise<string> {
+  const absent = side === 'oldBlob' ? 'added' : 'deleted'
+  const entries = files.map((file, index) =>
+    file.change === absent ? '' : `100644 blob ${file[side]}\t${index}\n`,
+  )
+  return git(repo, 'mktree --missing', [], { input: entries.join('') })
+}
+
+/** `from` and `to` are commits or trees. */
+export async function changedFiles(repo: string, from: string, to: string): Promise<ChangedFile[]> {
+  const files = await countLines(repo, from, to)
+  // Git also calls a file binary when an attribute says `-diff`, so those are counted again by content.
+  const doubtful = files.filter((file) => file.binary)
+  if (doubtful.length === 0) return files
+  const trees = await Promise.all([
+    anonymousTree(repo, doubtful, 'oldBlob'),
+    anonymousTree(repo, doubtful, 'newBlob'),
+  ])
+  for (const line of await gitFields(repo, `${DIFF_TREE} -z --numstat`, trees)) {
+    const [added, removed, index] = line.split('\t')
+    const file = doubtful[Number(index)]
+    if (file && added !== '-')
+      Object.assign(file, { added: Number(added), removed: Number(removed), binary: false })
+  }
+  return files
+}
+
+function namesOf(files: FileChange[]): string[] {
+  return [...new Set(files.flatMap((file) => [file.oldPath, file.path]))]
+}
+
+export async function changeSummary(repo: string, from: string, to: string): Promise<ChangeSummary> {
+  const files = await changedFiles(repo, from, to)
+  const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0)
+  return { paths: namesOf(files), files: files.length, added: total('added'), removed: total('removed') }
+}
+
+/** A unified diff that no user setting alters. To see a rename as one, give both of its `paths`. */
+export async function patch(
+  repo: string,
+  from: string,
+  to: string,
+  paths?: string[],
+  context = 3,
+): Promise<string> {
+  const print = async (flags: string, pathspecs: string[]): Promise<string> => {
+    const { bytes, truncated } = await runGit(
+      repo,
+      `${DIFF_WITH_RENAMES} -p -U${context} --full-index ${flags} ? ? --`,
+      [from, to, ...pathspecs],
+      { config: { 'core.quotePath': 'false', 'diff.suppressBlankEmpty': 'false' }, maxBytes: PATCH_BYTES },
+    )
+    if (truncated)
+      throw new Problem('This diff is too large to show. Open fewer files at once, or use an editor.')
+    return bytes.toString()
+  }
+  const wanted = paths?.map((path) => `:(literal)${path}`) ?? []
+  const plain = await print('', wanted)
+  if (!/^Binary files /m.test(plain)) return plain
+  // Some of these may be text behind a `-diff` attribute. The truly binary ones then come last.
+  const binary = namesOf((await changedFiles(repo, from, to)).filter((file) => file.binary))
+  const text = await print('--text', [...wanted, ...binary.map((path) => `:(exclude,literal)${path}`)])
+  const shown = new Set(text.match(/^diff --git .*/gm))
+  const sections = plain.split(/^(?=diff --git )/m)
+  return text + sections.filter((section) => !shown.has(section.split('\n', 1).join())).join('')
+}
+
+/** `null` if the blob is larger than `maxBytes`. */
+export async function readBlob(repo: string, id: string, maxBytes: number): Promise<Buffer | null> {
+  const { bytes, truncated } = await runGit(repo, 'cat-file blob', [id], { maxBytes })
+  return truncated ? null : bytes
+}
