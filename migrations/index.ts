@@ -1,0 +1,5 @@
+import type { Compilable, Kysely } from 'kysely'
+import * as workLoop from './001-work-loop.ts'
+
+/** In order. A database's `user_version` is the number of these that it has had. */
+export const migrations: { up(db: Kysely<unknown>): Compilable[] }[] = [workLoop]

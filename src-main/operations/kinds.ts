@@ -1,0 +1,41 @@
+import type { Step } from '#shared/task.ts'
+
+type Nothing = Record<string, never>
+
+/** Each kind of Operation, and what its row says of the intent. */
+export interface Intents {
+  prepare: Nothing
+  run: { inTerminal?: boolean }
+  /** `for`: what called for a candidate. With null it makes only the checkpoint. */
+  capture: { for: 'turn' | 'files' | null; hooks?: 'skip' }
+  /** `again`: the person asked for the named check, or with `true` for all, to be run again. */
+  verify: { candidateId: number; again?: string | true }
+  update: { forLanding?: boolean }
+  restore: { checkpoint: string }
+  land: { landingId: number }
+  /** `force`: edits made after the landing are left to their checkpoint. */
+  cleanup: { force?: boolean }
+  opinion: { candidateId: number; instanceId: number; mayLand: boolean }
+  spare: Nothing
+  trial: Nothing
+  forecast: { look: number[] }
+  expire: Nothing
+}
+
+export type OperationKind = keyof Intents
+
+/** What a person is told when each Step fails. */
+export const STEP_FAILURES: Record<Step, string> = {
+  prepare: 'The worktree could not be prepared',
+  run: 'The agent could not be started',
+  capture: 'The work could not be committed',
+  verify: 'The checks could not be run',
+  update: 'The update from the base failed',
+  restore: 'The checkpoint could not be restored',
+  land: 'The work could not land',
+  cleanup: 'The worktree was kept',
+}
+
+export function isStep(kind: OperationKind): kind is Step {
+  return kind in STEP_FAILURES
+}

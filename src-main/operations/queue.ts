@@ -1,0 +1,128 @@
+import { messageOf } from '#shared/problem.ts'
+import { publish, touch } from '../store/feed.ts'
+import { find, get, insert, ofTask, update } from '../store/rows.ts'
+import { afterCommit, all, db, first, run, transaction } from '../store/store.ts'
+import type { Operation } from '../store/tables.ts'
+import { type Intents, isStep, type OperationKind } from './kinds.ts'
+
+/** The writes that record an Operation's result. They share the transaction that marks it done. */
+export type Finish = (() => void) | void
+
+/** A handler looks at the real world first, so it is safe to run again after a crash. */
+export type Perform<Kind extends OperationKind> = (
+  operation: Operation<Kind>,
+  signal: AbortSignal,
+) => Promise<Finish>
+
+interface Worker {
+  handlers: { [Kind in OperationKind]: Perform<Kind> }
+  onFailure(operation: Operation, error: unknown): void
+}
+
+let worker: Worker | undefined
+const running = new Map<number, { lanes: string[]; abort: AbortController; ended: Promise<void> }>()
+
+function setState({ id, taskId, kind }: Operation, values: Partial<Operation>): void {
+  update('operations', id, values)
+  if (taskId !== null) touch(taskId)
+  if (kind === 'trial') publish({ topic: 'projects' })
+  if (values.state === 'pending') afterCommit(() => queueMicrotask(startWhatCanRun))
+}
+
+/** Saves the Operation in the open transaction. It runs after the commit, or after the next launch. */
+export function enqueue<Kind extends OperationKind>(
+  kind: Kind,
+  owner: { projectId: number; id?: number },
+  intent: Intents[Kind],
+): void {
+  const { projectId, id: taskId = null } = owner
+  const key = JSON.stringify([kind, projectId, taskId, intent])
+  if (first(db.selectFrom('operations').select('id').where('state', '=', 'pending').where('key', '=', key)))
+    return
+  const values = { projectId, taskId, kind, key, intent, attempts: 0, createdAt: Date.now() }
+  retry(insert('operations', { ...values, state: 'pending' }))
+}
+
+export function retry(operation: Operation): void {
+  setState(operation, { state: 'pending', failure: null })
+}
+
+/** The task's Operations that wait or run, oldest first. */
+export function activeOperations(taskId: number): Operation[] {
+  return all(ofTask('operations', taskId).where('state', 'in', ['pending', 'running']).orderBy('id'))
+}
+
+/** Operations that share a lane run one at a time, in order. */
+function lanesOf({ kind, projectId, taskId }: Operation): string[] {
+  if (kind === 'land') return [`task ${taskId}`, `target ${projectId} ${get('tasks', taskId).targetBranch}`]
+  return [isStep(kind) ? `task ${taskId}` : `${kind} ${projectId} ${taskId}`]
+}
+
+function startWhatCanRun(): void {
+  if (!worker) return
+  const taken = new Set([...running.values()].flatMap(({ lanes }) => lanes))
+  for (const operation of all(
+    db.selectFrom('operations').selectAll().where('state', '=', 'pending').orderBy('id'),
+  )) {
+    const lanes = lanesOf(operation)
+    if (!lanes.some((lane) => taken.has(lane))) {
+      const abort = new AbortController()
+      const ended = perform(worker, operation, abort.signal)
+        .catch((error: unknown) => console.error('An Operation could not be recorded.', error))
+        .finally(() => {
+          running.delete(operation.id)
+          startWhatCanRun()
+        })
+      running.set(operation.id, { lanes, abort, ended })
+    }
+    for (const lane of lanes) taken.add(lane)
+  }
+}
+
+async function perform(
+  { handlers, onFailure }: Worker,
+  operation: Operation,
+  signal: AbortSignal,
+): Promise<void> {
+  update('operations', operation.id, { state: 'running', attempts: operation.attempts + 1 })
+  try {
+    const finish = await (handlers[operation.kind] as Perform<OperationKind>)(operation, signal)
+    transaction(() => {
+      setState(operation, { state: 'succeeded' })
+      finish?.()
+    })
+  } catch (error) {
+    // An Operation that a shutdown cut short stays `running`, like one that a crash did.
+    if (!worker || !find('operations', operation.id)) return
+    transaction(() => {
+      setState(operation, { state: signal.aborted ? 'cancelled' : 'failed', failure: messageOf(error) })
+      if (!signal.aborted) onFailure(operation, error)
+    })
+  }
+}
+
+/** Drops those that wait and aborts those that run. */
+export function cancel(operations: Operation[]): void {
+  for (const operation of operations) {
+    if (operation.state === 'pending') setState(operation, { state: 'cancelled' })
+    else afterCommit(() => running.get(operation.id)?.abort.abort())
+  }
+}
+
+/** Resolves when those of the Operations that are running have ended. */
+export async function ended(operations: Operation[]): Promise<void> {
+  await Promise.all(operations.flatMap(({ id }) => running.get(id)?.ended ?? []))
+}
+
+/** Starts running Operations, first of all those that the last launch left unfinished. */
+export function startOperations(next: Worker): void {
+  worker = next
+  run(db.updateTable('operations').set({ state: 'pending' }).where('state', '=', 'running'))
+  startWhatCanRun()
+}
+
+export async function stopOperations(): Promise<void> {
+  worker = undefined
+  for (const { abort } of running.values()) abort.abort()
+  await Promise.all([...running.values()].map((operation) => operation.ended))
+}
