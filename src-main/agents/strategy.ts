@@ -2,7 +2,6 @@ import type {
   Access,
   AgentEvent,
   Attachment,
-  Capabilities,
   Permission,
   Question,
   TurnEnd,
@@ -59,6 +58,5 @@ export interface Session {
 }
 
 export interface Strategy {
-  capabilities: Capabilities
   open(launch: Launch, host: Host): Session
 }

@@ -1,0 +1,43 @@
+import { constants, mkdir, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import type { Access } from '#shared/agent.ts'
+import { dataFolder } from '../../workspace.ts'
+import { option, type Preset } from '../preset.ts'
+
+const MODES: Record<Access, string> = {
+  read: 'default',
+  plan: 'plan',
+  ask: 'default',
+  edit: 'default',
+  unrestricted: 'yolo',
+}
+
+const ASK_FOR_EDITS = `[[rule]]
+toolName = ["write_file", "replace"]
+decision = "ask_user"
+priority = 1
+`
+
+/** An admin policy outranks the user's own allow rules, and can only be given as a file. */
+async function policyFile(): Promise<string> {
+  const path = dataFolder('agents', 'gemini-policy.toml')
+  await mkdir(dirname(path), { recursive: true })
+  // Never truncated: another Run may be reading it.
+  await writeFile(path, ASK_FOR_EDITS, { flag: constants.O_WRONLY | constants.O_CREAT })
+  return path
+}
+
+export const geminiPreset: Preset = async ({ access, model, resumeInTerminal }) => {
+  const mode = resumeInTerminal && access === 'edit' ? 'auto_edit' : MODES[access]
+  return {
+    args: [
+      ...(resumeInTerminal ? option('resume', resumeInTerminal) : ['--acp']),
+      ...option('approval-mode', mode),
+      ...option('model', model),
+      ...option('admin-policy', access === 'edit' || access === 'unrestricted' ? null : await policyFile()),
+    ],
+    // An untrusted folder silently loses its MCP servers and approval mode, and adding the project was the
+    // act of trust. Without the second variable the process is only a launcher, which ignores its stdin.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' },
+  }
+}

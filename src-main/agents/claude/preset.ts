@@ -1,0 +1,47 @@
+import type { Access } from '#shared/agent.ts'
+import { option, type Preset } from '../preset.ts'
+
+const MODES: Record<Access, string> = {
+  read: 'manual',
+  plan: 'plan',
+  ask: 'manual',
+  edit: 'manual',
+  unrestricted: 'bypassPermissions',
+}
+
+/** Only the interactive CLI: a Run's arguments belong to its protocol. */
+export const claudePreset: Preset = ({ access, model, resumeInTerminal }) => {
+  if (!resumeInTerminal) return { args: [] }
+  // Forge is not there to allow the edits, so Claude Code has to.
+  const mode = access === 'edit' ? 'acceptEdits' : MODES[access]
+  return {
+    args: [
+      ...option('resume', resumeInTerminal),
+      ...option('permission-mode', mode),
+      ...option('model', model),
+    ],
+  }
+}
+
+/** These would move the work out of its worktree, or start turns after the Run has ended. */
+const OUT_OF_REACH = [
+  'EnterWorktree',
+  'ExitWorktree',
+  'EnterPlanMode',
+  'CronCreate',
+  'CronDelete',
+  'CronList',
+  'ScheduleWakeup',
+  'RemoteTrigger',
+]
+
+/** An ask rule outranks the user's allow rules. */
+const ASK_FOR_EDITS = JSON.stringify({ permissions: { ask: ['Edit', 'Write', 'NotebookEdit'] } })
+
+export function permissionArguments(access: Access): string[] {
+  return [
+    ...option('permission-mode', MODES[access]),
+    ...option('disallowed-tools', OUT_OF_REACH.join()),
+    ...option('settings', access === 'edit' || access === 'unrestricted' ? null : ASK_FOR_EDITS),
+  ]
+}
