@@ -11,6 +11,7 @@ const desktopMethods = {
   'desktop.pickFolder': takes({}).returns<string | null>(),
   /** Says which task or inbox is on screen, so that no notification repeats it. */
   'desktop.showing': takes({ projectId: id.nullable(), taskId: id.nullable(), screen: line }).returns(),
+  'desktop.open': takes({}, scriptable).returns(),
   'desktop.quit': takes({}, scriptable).returns(),
 }
 
