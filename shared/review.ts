@@ -50,6 +50,11 @@ export interface ReviewComment {
   state: 'draft' | 'sent' | 'resolved'
 }
 
+/** "line 4", "lines 4–9". */
+export function linesOf({ startLine, endLine }: Pick<ReviewComment, 'startLine' | 'endLine'>): string {
+  return startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`
+}
+
 /** Everything that the review of the latest candidate shows, but for the diff and its comments. */
 export interface ReviewSheet {
   candidate: Candidate

@@ -1,10 +1,22 @@
-import type { ChangedFile, ChangeSummary, FileChange } from '#shared/diff.ts'
+import {
+  type BlobPair,
+  blobsOf,
+  type ChangedFile,
+  type ChangeSummary,
+  type FileChange,
+  type Hunk,
+} from '#shared/diff.ts'
 import { Problem } from '#shared/problem.ts'
 import { DIFF_TREE, parseChanges } from './changes.ts'
-import { git, gitFields, runGit } from './run.ts'
+import { gitFields, gitLines, runGit } from './run.ts'
 
 /** Far more than a person can review, and little enough to pass to the window. */
 const PATCH_BYTES = 32 * 1024 * 1024
+
+const PATCH_OPTIONS = {
+  config: { 'core.quotePath': 'false', 'diff.suppressBlankEmpty': 'false' },
+  maxBytes: PATCH_BYTES,
+}
 
 /** The limit is git's default, named so that `diff.renameLimit` cannot change it. */
 const DIFF_WITH_RENAMES = `${DIFF_TREE} -M -l1000`
@@ -20,13 +32,14 @@ async function countLines(repo: string, from: string, to: string): Promise<Chang
   })
 }
 
-/** A tree of one side of each change, with the files named by position so that no attribute applies. */
-function anonymousTree(repo: string, files: FileChange[], side: 'oldBlob' | 'newBlob'): Promise<string> {
-  const absent = side === 'oldBlob' ? 'added' : 'deleted'
-  const entries = files.map((file, index) =>
-    file.change === absent ? '' : `100644 blob ${file[side]}\t${index}\n`,
-  )
-  return git(repo, 'mktree --missing', [], { input: entries.join('') })
+/** A tree for each side of the pairs, with the files named by position so that no path's attributes apply. */
+function anonymousTrees(repo: string, pairs: BlobPair[]): Promise<string[]> {
+  const listing = (side: keyof BlobPair): string =>
+    pairs
+      .map((pair, index) => (/^0+$/.test(pair[side]) ? '' : `100644 blob ${pair[side]}\t${index}\n`))
+      .join('')
+  const input = `${listing('oldBlob')}\n${listing('newBlob')}\n`
+  return gitLines(repo, 'mktree --missing --batch', [], { input })
 }
 
 /** `from` and `to` are commits or trees. */
@@ -35,10 +48,7 @@ export async function changedFiles(repo: string, from: string, to: string): Prom
   // Git also calls a file binary when an attribute says `-diff`, so those are counted again by content.
   const doubtful = files.filter((file) => file.binary)
   if (doubtful.length === 0) return files
-  const trees = await Promise.all([
-    anonymousTree(repo, doubtful, 'oldBlob'),
-    anonymousTree(repo, doubtful, 'newBlob'),
-  ])
+  const trees = await anonymousTrees(repo, doubtful.map(blobsOf))
   for (const line of await gitFields(repo, `${DIFF_TREE} -z --numstat`, trees)) {
     const [added, removed, index] = line.split('\t')
     const file = doubtful[Number(index)]
@@ -71,7 +81,7 @@ export async function patch(
       repo,
       `${DIFF_WITH_RENAMES} -p -U${context} --full-index ${flags} ? ? --`,
       [from, to, ...pathspecs],
-      { config: { 'core.quotePath': 'false', 'diff.suppressBlankEmpty': 'false' }, maxBytes: PATCH_BYTES },
+      PATCH_OPTIONS,
     )
     if (truncated)
       throw new Problem('This diff is too large to show. Open fewer files at once, or use an editor.')
@@ -86,6 +96,34 @@ export async function patch(
   const shown = new Set(text.match(/^diff --git .*/gm))
   const sections = plain.split(/^(?=diff --git )/m)
   return text + sections.filter((section) => !shown.has(section.split('\n', 1).join())).join('')
+}
+
+function parseHunks(text: string, files: number): Hunk[][] {
+  const parsed = Array.from({ length: files }, (): Hunk[] => [])
+  let hunks: Hunk[] | undefined
+  for (const line of text.split('\n')) {
+    const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?(.*)/.exec(line)
+    if (header) {
+      const [oldCount, newCount] = [Number(header[2] ?? 1), Number(header[4] ?? 1)]
+      const oldStart = Number(header[1]) + (oldCount === 0 ? 1 : 0)
+      const newStart = Number(header[3]) + (newCount === 0 ? 1 : 0)
+      hunks?.push({ oldStart, oldCount, newStart, newCount, heading: header[5] ?? '', lines: [] })
+    } else if (line.startsWith('diff --git ')) hunks = parsed[Number(line.slice(line.lastIndexOf('/') + 1))]
+    else hunks?.at(-1)?.lines.push(line)
+  }
+  return parsed
+}
+
+/** The hunks of each pair, read as text. Null for a pair whose diff is too large. */
+export async function hunksOf(repo: string, pairs: BlobPair[], context = 3): Promise<(Hunk[] | null)[]> {
+  if (pairs.length === 0) return []
+  const trees = await anonymousTrees(repo, pairs)
+  const { text, truncated } = await runGit(repo, `${DIFF_TREE} -p --text -U${context}`, trees, PATCH_OPTIONS)
+  if (!truncated) return parseHunks(text, pairs.length)
+  if (pairs.length === 1) return [null]
+  const half = Math.ceil(pairs.length / 2)
+  const first = await hunksOf(repo, pairs.slice(0, half), context)
+  return [...first, ...(await hunksOf(repo, pairs.slice(half), context))]
 }
 
 /** `null` if the blob is larger than `maxBytes`. */

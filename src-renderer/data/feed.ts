@@ -4,7 +4,7 @@ import { cacheCard, cachedCard } from './cards.ts'
 import { queries } from './client.ts'
 
 /** The reads of one task that any change to its records outdates. */
-const TASK_READS: MethodName[] = ['task.get', 'review.sheet', 'plan.revisions']
+const TASK_READS: MethodName[] = ['task.get', 'review.sheet', 'comment.list', 'plan.revisions']
 
 function outdatedBy(change: Change): unknown[][] {
   switch (change.topic) {
