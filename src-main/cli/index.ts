@@ -1,0 +1,59 @@
+import { resolve } from 'node:path'
+import { Command } from 'commander'
+import { messageOf } from '#shared/problem.ts'
+import { version } from '../../package.json'
+import { caller, quitApp } from './client.ts'
+import { plain, print } from './output.ts'
+import { addTaskCommands } from './tasks.ts'
+
+/** Runs the `forge` command. `appCommand` gives the program and arguments that start the app. */
+export async function main(args: string[], appCommand: () => string[]): Promise<void> {
+  // A reader such as `head` may leave early, which is no failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') process.exit()
+    throw error
+  })
+  const call = caller(appCommand)
+  const program = new Command('forge')
+    .description('Direct coding agents from a script. Approving and answering happen in the window.')
+    .version(version)
+    .option('--project <path>', 'act on the project that holds this folder', '.')
+    .option('--json', 'print JSON')
+    .configureHelp({ showGlobalOptions: true })
+
+  program
+    .command('open')
+    .description('show the window (the default)')
+    .action(async () => {
+      await call('desktop.open', {})
+      print(program, { running: true }, '')
+    })
+  program
+    .command('project')
+    .description('add a project')
+    .command('add <path>')
+    .description('add a git repository, and trust it to run its hooks and agent settings')
+    .action(async (path: string) => {
+      const project = await call('project.register', { path: resolve(path) })
+      print(
+        program,
+        project,
+        `${project.name} is a project: ${project.path}, landing on ${project.baseBranch}`,
+      )
+    })
+  addTaskCommands(program, call)
+  program
+    .command('quit')
+    .description('stop the agents and quit the app')
+    .action(async () => {
+      await quitApp()
+      print(program, { running: false }, '')
+    })
+
+  try {
+    await program.parseAsync(args.length > 0 ? args : ['open'], { from: 'user' })
+  } catch (error) {
+    console.error(`error: ${plain(messageOf(error))}`)
+    process.exitCode = 1
+  }
+}

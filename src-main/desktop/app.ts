@@ -1,0 +1,78 @@
+import { mkdirSync } from 'node:fs'
+import { app, dialog, Menu } from 'electron'
+import type { DesktopMethod } from '#shared/contract/index.ts'
+import { messageOf } from '#shared/problem.ts'
+import type { Forge } from '../forge.ts'
+import type { Handlers } from '../handlers.ts'
+import { dataFolder } from '../workspace.ts'
+import { logError } from './log.ts'
+import { applicationMenu } from './menu.ts'
+import { askThenQuit, closeBeforeQuit, quit } from './quit.ts'
+import { MainWindow } from './window.ts'
+
+const TRAY_ONLY = '--tray'
+
+function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
+  return {
+    'desktop.pickFolder': () => window.pickFolder(),
+    'desktop.showing': (showing) => window.setShowing(showing),
+    'desktop.open': () => window.show(),
+    'desktop.quit': quit,
+  }
+}
+
+async function start(): Promise<void> {
+  await app.whenReady()
+  const opening = Promise.withResolvers<Forge>()
+  const window = new MainWindow(opening.promise)
+  // The renderer boots in its own process while this one loads the core.
+  if (!process.argv.includes(TRAY_ONLY)) window.show()
+  app.on('second-instance', (_event, argv) => {
+    if (!argv.includes(TRAY_ONLY)) window.show()
+  })
+  app.on('activate', () => window.show())
+  app.on('window-all-closed', () => {})
+  closeBeforeQuit(opening.promise)
+
+  const { openForge } = await import('../forge.ts')
+  const forge = openForge(desktopHandlers(window))
+  opening.resolve(forge)
+  forge.subscribe((changes) => window.send(changes))
+
+  const [{ serve }, { showTray }, { notifyOfAttention }] = await Promise.all([
+    import('../cli/server.ts'),
+    import('./tray.ts'),
+    import('./notifications.ts'),
+  ])
+  const server = await serve(forge)
+  app.on('will-quit', () => server.close())
+  notifyOfAttention(forge, window)
+  Menu.setApplicationMenu(applicationMenu(() => void askThenQuit(forge)))
+  showTray(forge, window)
+}
+
+function failToStart(error: unknown): void {
+  console.error(messageOf(error))
+  // The CLI that asked for the tray prints the message, and must not wait for a click.
+  if (!process.argv.includes(TRAY_ONLY)) dialog.showErrorBox('Forge cannot start', messageOf(error))
+  app.exit(1)
+}
+
+export function runDesktop(): void {
+  try {
+    mkdirSync(dataFolder(), { recursive: true, mode: 0o700 })
+    // The socket is named from here, so that no data folder is too deep for it.
+    if (process.env['FORGE_HOME']) process.env['FORGE_HOME'] = dataFolder()
+    process.chdir(dataFolder())
+  } catch (error) {
+    return failToStart(`The data folder cannot be used: ${messageOf(error)}. Set FORGE_HOME to another.`)
+  }
+  // Electron's lock lives in userData, so one instance runs for each data folder.
+  app.setPath('userData', dataFolder('electron'))
+  if (!app.requestSingleInstanceLock()) return app.exit()
+  process.on('uncaughtException', logError)
+  process.on('unhandledRejection', logError)
+  // Spares the default menu, which would be built before the window.
+  Menu.setApplicationMenu(null)
+  start().catch(failToStart)
+}

@@ -1,0 +1,67 @@
+import { app, dialog, powerMonitor } from 'electron'
+import { counted } from '#shared/format.ts'
+import type { Forge } from '../forge.ts'
+import { logError } from './log.ts'
+
+let state: 'running' | 'asking' | 'quitting' = 'running'
+
+/** Quits cleanly and asks nothing. */
+export function quit(): void {
+  state = 'quitting'
+  app.quit()
+}
+
+/** Quits for a person, who is asked first if agents are at work. */
+export async function askThenQuit(forge: Forge): Promise<void> {
+  const { runningAgents } = await forge.read('overview', {})
+  if (state !== 'running') return
+  if (runningAgents === 0) return quit()
+  state = 'asking'
+  const { response } = await dialog.showMessageBox({
+    type: 'question',
+    title: 'Quit Forge',
+    message: `Stop ${counted(runningAgents, 'running agent')} and quit?`,
+    detail: 'Their work is kept, and each task can be resumed when you open Forge again.',
+    buttons: ['Keep running', 'Stop and quit'],
+    defaultId: 0,
+    cancelId: 0,
+  })
+  if (response === 1) quit()
+  else if (state === 'asking') state = 'running'
+}
+
+/** What the window does when it is closed. It goes away only if a tray can bring it back. */
+export async function onWindowClose(opening: Promise<Forge>): Promise<'close' | 'minimize'> {
+  if (state === 'quitting') return 'close'
+  const { hasTray } = await import('./trayHost.ts')
+  if (await hasTray()) return 'close'
+  const { runningAgents } = await (await opening).read('overview', {})
+  if (runningAgents > 0) return 'minimize'
+  quit()
+  return 'close'
+}
+
+/** Makes every way of quitting stop the agents and close the database first. */
+export function closeBeforeQuit(opening: Promise<Forge>): void {
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, quit)
+  powerMonitor.on('shutdown', quit)
+  app.on('before-quit', (event) => {
+    // The Dock is the one place where a person can quit without Forge's own menu item.
+    if (process.platform === 'darwin' && state !== 'quitting') {
+      event.preventDefault()
+      void opening.then(askThenQuit)
+    } else state = 'quitting'
+  })
+  let closing: Promise<void> | undefined
+  app.on('will-quit', (event) => {
+    event.preventDefault()
+    closing ??= opening
+      .then((forge) => forge.close())
+      .catch(logError)
+      .then(() => app.exit())
+  })
+}
+
+export function isQuitting(): boolean {
+  return state === 'quitting'
+}
