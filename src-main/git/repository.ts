@@ -27,7 +27,7 @@ async function requireRecentGit(cwd: string): Promise<void> {
   }
 }
 
-async function hasIdentity(repo: string): Promise<boolean> {
+export async function hasIdentity(repo: string): Promise<boolean> {
   const config = { 'user.useConfigOnly': 'true' }
   return (await runGit(repo, 'var GIT_COMMITTER_IDENT', [], { config, expect: [0, 128] })).code === 0
 }
