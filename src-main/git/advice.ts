@@ -39,7 +39,7 @@ function adviceFor(cwd: string, stderr: string): string | undefined {
   }
   if (/git-lfs.*not found|'lfs' is not a git command/.test(stderr)) return MISSING_LFS
   if (stderr.includes('Please tell me who you are')) return MISSING_IDENTITY
-  if (/failed to sign|failed to write commit object|signingkey/i.test(stderr)) {
+  if (/failed to sign|failed to write commit object|signingkey|load (public )?key|ssh-keygen/i.test(stderr)) {
     return `Git could not sign the commit. Unlock your signing key or turn off commit.gpgSign, then try again.\n${stderr}`
   }
   return undefined

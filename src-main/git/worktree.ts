@@ -68,9 +68,16 @@ export async function isWorktreeOf(repo: string, cwd: string): Promise<boolean> 
   return ours === theirs
 }
 
+/** Nobody has worked in a worktree whose base is not yet recorded, nor in a spare left at another commit. */
+async function isWorthKeeping(cwd: string, commit: string, branch: string | undefined): Promise<boolean> {
+  if (!(await recordedBase(cwd))) return false
+  const now = await readCheckout(cwd)
+  return Boolean(branch ?? now.branch) || now.head === commit
+}
+
 /**
  * Makes a locked worktree: on `branch`, which is created at `commit` unless it exists, or else detached.
- * A finished worktree at the path is kept as it is, and a half-made one is made again.
+ * `commit` is the task's base either way. A finished worktree is kept, and a half-made one is made again.
  */
 export async function addWorktree(
   request: Preparation & { repo: string; path: string; branch?: string },
@@ -78,8 +85,7 @@ export async function addWorktree(
   const { repo, path, commit, branch } = request
   let stranded: string | undefined
   if (await isWorktreeOf(repo, path)) {
-    // The base is recorded last, so without it nobody has worked here yet.
-    if (await recordedBase(path)) return { warning: null }
+    if (await isWorthKeeping(path, commit, branch)) return { warning: null }
   } else if (await entryAt(path)) {
     const aside = `${path}-${Date.now()}`
     await rename(path, aside)
