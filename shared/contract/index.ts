@@ -31,7 +31,7 @@ export type DesktopMethod = keyof typeof desktopMethods
 export type Input<M extends MethodName> = z.input<(typeof contract)[M]['input']>
 /** What the handler gets. */
 export type Parsed<M extends MethodName> = z.output<(typeof contract)[M]['input']>
-export type Result<M extends MethodName> = Required<(typeof contract)[M]>['result']
+export type Result<M extends MethodName> = NonNullable<(typeof contract)[M]['result']>[0]
 
 export type Reply = { ok: true; value: unknown } | { ok: false; message: string }
 

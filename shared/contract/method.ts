@@ -4,8 +4,8 @@ export interface Method<Input extends z.ZodType, Result> {
   input: Input
   /** Scripts may call it. The rest, approving and answering among them, is for the window alone. */
   scriptable: boolean
-  /** Only carries the type. */
-  result?: Result
+  /** Only carries the type. Outside a tuple, `void` would be lost with the `?`. */
+  result?: [Result]
 }
 
 /** Declares a method: `takes({ taskId: id }).returns<Card>()`. */
