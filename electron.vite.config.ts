@@ -9,7 +9,11 @@ export default defineConfig({
   main: {
     build: {
       rolldownOptions: {
-        input: { index: 'src-main/index.ts', cli: 'src-main/cli/index.ts' },
+        input: {
+          index: 'src-main/index.ts',
+          cli: 'src-main/cli/index.ts',
+          'sample-agent': 'src-main/sample/agent.ts',
+        },
         output: commonJs,
       },
     },

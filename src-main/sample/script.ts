@@ -4,7 +4,6 @@ export type Files = Record<string, string>
 export interface Edit {
   /** What the agent says of it afterwards. */
   summary: string
-  commitMessage: string
   files: Files
 }
 
@@ -21,7 +20,7 @@ export interface ScriptedTask {
   /** The first option is the recommendation. */
   question?: { text: string; options: [string, string] }
   /** A command that it asks to run after its edit. */
-  command?: string[]
+  command?: [string, ...string[]]
   edit(answer: string): Edit
   /** Its one answer to a request for changes. Each file's text is added at the end of that file. */
   revision: Edit
@@ -83,7 +82,6 @@ export const SCRIPT: ScriptedTask[] = [
       const [way, round, cents] = /\bup\b/i.test(answer) ? ['up', 'ceil', 320] : ['down', 'floor', 319]
       return {
         summary: `TEA10 now takes 10% off, and a fraction of a cent is rounded ${way}.`,
-        commitMessage: 'Add discount codes',
         files: {
           'src/discount.js': `const PERCENT_OFF = new Map([['TEA10', 10]])
 
@@ -104,7 +102,6 @@ export function discounted(cents, code) {
     },
     revision: {
       summary: 'I added a test for a price with no code at all.',
-      commitMessage: 'Add discount codes',
       files: { 'test/discount.test.js': testCase('needs no code', 'equal(discounted(355), 355)') },
     },
   },
@@ -115,10 +112,9 @@ export function discounted(cents, code) {
     after: [],
     reads: 'src/cart.js',
     approach: '`total` adds each price once and ignores `quantity`. I will fix that and add a test.',
-    command: ['node', '--test'],
+    command: ['node', 'test/cart.test.js'],
     edit: () => ({
       summary: 'The total now multiplies each price by its quantity.',
-      commitMessage: 'Count quantities in the cart total',
       files: {
         'src/cart.js': cart('line.cents * line.quantity'),
         'test/cart.test.js':
@@ -127,7 +123,6 @@ export function discounted(cents, code) {
     }),
     revision: {
       summary: 'I added a test for an empty cart.',
-      commitMessage: 'Count quantities in the cart total',
       files: { 'test/cart.test.js': testCase('charges nothing for an empty cart', 'equal(total([]), 0)') },
     },
   },
@@ -140,7 +135,6 @@ export function discounted(cents, code) {
     approach: 'I will build the receipt on `total` and `discounted`, and test it with a code.',
     edit: () => ({
       summary: '`receipt` lists the lines and ends with the amount to pay.',
-      commitMessage: 'Print a receipt',
       files: {
         'src/receipt.js': `import { total } from './cart.js'
 import { discounted } from './discount.js'
@@ -164,7 +158,6 @@ export function receipt(lines, code) {
     }),
     revision: {
       summary: 'I added a test for an empty receipt.',
-      commitMessage: 'Print a receipt',
       files: {
         'test/receipt.test.js': testCase('prints an empty cart', "equal(receipt([]), 'To pay: $0.00')"),
       },

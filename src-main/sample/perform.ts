@@ -1,0 +1,81 @@
+import type { Edit, Files, ScriptedTask } from './script.ts'
+import type { Turn } from './turn.ts'
+
+const SCRIPTED = "I am Forge's sample agent: a script, with no model behind it."
+
+/** The task's edit, if the files already hold it. */
+function editMade(turn: Turn, task: ScriptedTask): Edit | undefined {
+  return (task.question?.options ?? [''])
+    .map((answer) => task.edit(answer))
+    .find(({ files }) => Object.entries(files).every(([name, text]) => turn.contentOf(name).startsWith(text)))
+}
+
+/** False, having said so, if an edit was denied. */
+async function writeAll(turn: Turn, files: Files): Promise<boolean> {
+  for (const [name, text] of Object.entries(files)) {
+    if (turn.contentOf(name) === text || (await turn.write(name, text))) continue
+    await turn.say(`I was not allowed to write \`${name}\`, so the work is unfinished.`)
+    return false
+  }
+  return true
+}
+
+function conclude(turn: Turn, task: ScriptedTask, summary: string): Promise<void> {
+  return turn.say(`${summary}\n\nCommit message: ${task.title}`)
+}
+
+async function implement(turn: Turn, task: ScriptedTask, prompt: string): Promise<void> {
+  await turn.say(`${SCRIPTED} My edits are real.`)
+  await turn.read(task.reads)
+  await turn.say(task.approach)
+  // An answer that was given after this process had ended comes in the prompt.
+  const given = task.question?.options.find((option) => prompt.includes(option))
+  const edit = task.edit(given ?? (task.question ? await turn.ask(task.question) : ''))
+  if (!(await writeAll(turn, edit.files))) return
+  if (task.command) await turn.run(task.command)
+  await conclude(turn, task, edit.summary)
+}
+
+async function revise(turn: Turn, task: ScriptedTask): Promise<void> {
+  const additions = Object.entries(task.revision.files).filter(
+    ([name, text]) => !turn.contentOf(name).includes(text),
+  )
+  if (additions.length === 0) {
+    return conclude(
+      turn,
+      task,
+      'My script has one revision of this task, and I have made it. I changed nothing.',
+    )
+  }
+  await turn.say('A script cannot understand your request, so I will make the one revision that I know.')
+  const files = Object.fromEntries(additions.map(([name, text]) => [name, turn.contentOf(name) + text]))
+  if (await writeAll(turn, files)) await conclude(turn, task, task.revision.summary)
+}
+
+function plan(task: ScriptedTask): string {
+  const steps = Object.keys(task.edit('').files).map((name, index) => `${index + 1}. Write \`${name}\`.`)
+  return `# ${task.title}\n\n${SCRIPTED} ${task.approach}\n\n${steps.join('\n')}`
+}
+
+function opinion(known: boolean): string {
+  const summary = known
+    ? 'Scripted opinion: the files hold the edit in my script. I judged nothing else.'
+    : 'Scripted opinion: this is not the edit in my script, so I cannot vouch for it.'
+  const verdict = { verdict: known ? 'approve' : 'request_changes', summary, findings: [] }
+  return `${SCRIPTED}\n\n\`\`\`json\n${JSON.stringify(verdict)}\n\`\`\``
+}
+
+/** Answers one prompt. The files say how far the task has come, so an interrupted turn can be resumed. */
+export function perform(turn: Turn, task: ScriptedTask | undefined, prompt: string): Promise<void> {
+  const made = task && editMade(turn, task)
+  if (prompt.includes('You are reviewing')) return turn.say(opinion(made !== undefined))
+  if (!task) {
+    return turn.say(
+      `${SCRIPTED} This task is not in my script, so I cannot do it and have changed nothing. Give it to a real agent, such as Claude Code or Codex.`,
+    )
+  }
+  if (prompt.includes('Write a plan')) return turn.say(plan(task))
+  if (!made) return implement(turn, task, prompt)
+  if (prompt.includes('Changes were requested')) return revise(turn, task)
+  return conclude(turn, task, `${made.summary} My script has nothing more for this message.`)
+}
