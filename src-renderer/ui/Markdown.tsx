@@ -1,0 +1,41 @@
+import { memo, type ReactElement, type ReactNode } from 'react'
+import Parsed, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import { type Passage, passagesOf } from './passages.ts'
+
+/** Only a web address is a link. The window hands it to the browser. */
+function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
+  if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  )
+}
+
+const PLUGINS = [remarkGfm]
+const COMPONENTS: Components = {
+  a: Link,
+  img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : 'Image'}</Link>,
+}
+
+const Drawn = memo(function Drawn({ kind, text }: Passage): ReactElement {
+  if (kind === 'code') return <pre>{text}</pre>
+  if (kind === 'plain') return <p className="whitespace-pre-wrap">{text}</p>
+  return (
+    <Parsed remarkPlugins={PLUGINS} components={COMPONENTS}>
+      {text}
+    </Parsed>
+  )
+})
+
+/** HTML stays text and no image is loaded. While a text streams, only its last passage is parsed again. */
+export function Markdown({ children }: { children: string }): ReactElement {
+  return (
+    <div className="markdown">
+      {passagesOf(children).map((passage, index) => (
+        <Drawn key={index} {...passage} />
+      ))}
+    </div>
+  )
+}
