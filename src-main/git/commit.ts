@@ -73,6 +73,17 @@ async function contentRefusal(cwd: string, base: string, tree: string): Promise<
   return `${inSubmodules.join(' ')} A commit here cannot hold that work. Undo it, or have it committed and pushed in the submodule's own repository.`
 }
 
+/** The folder that git takes this worktree's hooks from, or `null` if it has none at all. */
+async function hooksFolder(cwd: string): Promise<string | null> {
+  const [path, configured] = await Promise.all([
+    git(cwd, 'rev-parse --git-path hooks', [], { hooks: true }),
+    git(cwd, 'config --get-regexp ^hook\\.', [], { expect: [0, 1] }),
+  ])
+  const folder = resolve(await realpath(cwd), path)
+  const names = await readdir(folder).catch(() => [])
+  return configured || names.some((name) => !name.endsWith('.sample')) ? folder : null
+}
+
 /** Commits a snapshot on the task's branch as the user would. Once committed, the files equal the commit. */
 export async function commitWork(work: Work): Promise<CommitOutcome> {
   const { cwd, exclude, message, mergeFrom, hooks, signal } = work
@@ -90,16 +101,16 @@ export async function commitWork(work: Work): Promise<CommitOutcome> {
       return { kind: 'hook_failed', output: `The files changed again after every commit.\n${output}`.trim() }
     }
 
-    await git(cwd, 'read-tree --reset', [tree])
+    const [hooked] = await Promise.all([hooks && hooksFolder(cwd), git(cwd, 'read-tree --reset', [tree])])
     // A hook's refusal is exit code 1. Git's own failures, such as signing or a lock, are 128.
     const result = await runGit(cwd, 'commit -q --allow-empty --cleanup=whitespace -F -', [], {
       input: message,
-      expect: hooks ? [0, 1] : [0],
+      expect: hooked ? [0, 1] : [0],
       hooks,
       signal,
     })
     output = outputOf(result)
-    const after = await snapshot(cwd, exclude)
+    const after = hooked ? await snapshot(cwd, exclude) : { ...(await readCheckout(cwd)), tree }
     // A hook that fails after repairing the files, as formatters do, gets another try.
     if (result.code !== 0 && after.tree === tree) return { kind: 'hook_failed', output }
     if (result.code === 0 && after.tree === tree && after.headTree === tree) {
@@ -115,14 +126,12 @@ export async function changedHooks(
   base: string,
   tree: string,
 ): Promise<{ path: string; blob: string }[]> {
-  const [top, hooksPath, changes] = await Promise.all([
+  const [top, folder, changes] = await Promise.all([
     realpath(cwd),
-    git(cwd, 'rev-parse --git-path hooks', [], { hooks: true }),
+    hooksFolder(cwd),
     treeChanges(cwd, base, tree),
   ])
-  const folder = resolve(top, hooksPath)
-  const installed = await readdir(folder).catch(() => [])
-  if (installed.every((name) => name.endsWith('.sample'))) return []
+  if (!folder) return []
   // Husky installs its stubs in `_`, and they call the scripts in the folder above.
   const scripts = relative(top, folder).replaceAll(sep, '/').replace(/\/_$/, '')
   return changes

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { createRepository, inFolder } from '../../e2e/fixtures/repository.ts'
@@ -12,6 +12,7 @@ import {
   localChanges,
   removeWorktree,
   resetScratch,
+  settleSpare,
   unrecoverable,
 } from './worktree.ts'
 
@@ -132,6 +133,13 @@ describe('claiming a spare', () => {
     expect(await claim(spare, repo.git('rev-parse', 'HEAD'))).toEqual({ warning: null })
     expect(spare.work.read('lib/lib.txt')).toBe('two\n')
     expect(spare.work.git('status', '--porcelain', '--branch')).toBe('## task')
+  })
+
+  test('a settled one has an index from a later second than its files', async () => {
+    const { cwd, gitDir } = await detached()
+    const second = (...path) => Math.floor(statSync(join(...path)).mtimeMs / 1000)
+    await settleSpare(cwd)
+    expect(second(gitDir, 'index')).toBeGreaterThan(second(cwd, 'a.txt'))
   })
 
   test.each(['a.txt', 'stray.txt'])('refuses one in which %s was written', async (path) => {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { realpath, rename, rm } from 'node:fs/promises'
 import { basename, dirname, join, sep } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { messageOf, Problem } from '#shared/problem.ts'
 import { dataFolder } from '../workspace.ts'
 import { failure, listed, outputOf } from './advice.ts'
@@ -28,6 +29,9 @@ interface Prepared {
 
 /** An untracked folder with more files than this is a tool's output rather than anyone's work. */
 const LISTED_FILES = 200
+
+/** A second, and a little for the coarse clock that stamps files. */
+const NEXT_SECOND_MS = 1050
 
 /** A failing post-checkout hook gives git its exit code, so success is judged by the state afterwards. */
 function checkoutOptions({ hooks = true, signal }: Preparation): GitOptions {
@@ -112,12 +116,24 @@ export async function addWorktree(
   }
 }
 
+/**
+ * Makes a spare quick to claim and to snapshot. Git rereads every file that was written in the same second
+ * as the index, which after a checkout is most of them, until the index is saved in a later second.
+ */
+export async function settleSpare(cwd: string): Promise<void> {
+  await setTimeout(NEXT_SECOND_MS)
+  await readStatus(cwd, { refresh: true })
+}
+
 /** Turns a clean spare into a task's worktree, on a new branch at `commit`. */
 export async function claimSpare(
   request: Preparation & { cwd: string; branch: string; exclude: string[] },
 ): Promise<Prepared> {
   const { cwd, commit, branch, exclude } = request
-  const [now, { modified, untracked }] = await Promise.all([readCheckout(cwd), readStatus(cwd)])
+  const [now, { modified, untracked }] = await Promise.all([
+    readCheckout(cwd),
+    readStatus(cwd, { refresh: true }),
+  ])
   const exclusion = exclusionOf(exclude)
   const strays = [...modified, ...untracked.filter((path) => !exclusion(path))]
   if (strays.length > 0) throw new Problem(`The spare worktree ${cwd} has changes to ${listed(strays)}.`)
