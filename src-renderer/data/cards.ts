@@ -22,8 +22,9 @@ async function readCard(id: number): Promise<Card> {
   return card
 }
 
-export function useCard(id: number): Card | undefined {
-  return useQuery({ queryKey: ['card', id], queryFn: () => readCard(id) }).data
+/** What `select` leaves out of the card causes no render when it changes. */
+export function useCard(id: number, select?: (card: Card) => Card): Card | undefined {
+  return useQuery({ queryKey: ['card', id], queryFn: () => readCard(id), select }).data
 }
 
 export function cachedCard(id: number): Card | undefined {

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 interface SegmentsProps<Value extends string> {
   label: string
   value: Value
-  options: readonly { value: Value; label: string }[]
+  options: readonly { value: Value; label: string; title?: string }[]
   onChange: (value: Value) => void
 }
 
@@ -21,6 +21,7 @@ export function Segments<Value extends string>({
         <button
           key={option.value}
           type="button"
+          title={option.title}
           aria-pressed={option.value === value}
           onClick={() => onChange(option.value)}
           className={clsx(

@@ -11,14 +11,14 @@ export function isPress(event: KeyPress, keys: string): boolean {
 }
 
 /** A window-wide shortcut. It rests while a dialog, menu or terminal has focus, and a bare key while typing. */
-export function useShortcut(keys: string, run: () => void, enabled = true): void {
+export function useShortcut(keys: string, run: (event: KeyboardEvent) => void, enabled = true): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || !isPress(event, keys) || !(event.target instanceof Element)) return
     if (event.target.closest('[role=dialog], [role=menu], .xterm')) return
     if (!keys.startsWith('Mod+') && event.target.matches('textarea, select, input:not([type=checkbox])'))
       return
     event.preventDefault()
-    run()
+    run(event)
   })
   useEffect(() => {
     if (!enabled) return undefined
@@ -27,13 +27,14 @@ export function useShortcut(keys: string, run: () => void, enabled = true): void
   }, [enabled])
 }
 
+export function keysText(keys: string): string {
+  return keys.replace('Mod+', IS_MAC ? '⌘ ' : 'Ctrl ').replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
+}
+
 export function Keys({ keys }: { keys: string }): ReactElement {
-  const shown = keys
-    .replace('Mod+', IS_MAC ? '⌘ ' : 'Ctrl ')
-    .replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
   return (
     <kbd aria-hidden className="font-sans text-xs font-normal opacity-70">
-      {shown}
+      {keysText(keys)}
     </kbd>
   )
 }
