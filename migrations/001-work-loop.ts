@@ -41,6 +41,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       'spendLimitUsd?': real,
       'fromBranch?': text,
       'reverts?': text,
+      rebrief: flag,
       intent: text,
       'pausedUntil?': integer,
       'targetBranch?': text,
@@ -105,6 +106,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       'outcome?': text,
       'checkpoint?': text,
       startedAt: integer,
+      'endedAt?': integer,
     }),
     index('turns_started', 'turns', ['startedAt']),
     ...table(db, 'messages', {

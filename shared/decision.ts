@@ -7,7 +7,9 @@ export type Choice =
   | { action: 'answer' }
   /** The person's words go to the agent as a message. */
   | { action: 'reply' }
-  | { action: 'resume' | 'stop' | 'cancel' | 'accept' }
+  /** Work goes on, with this message for the agent if there is one. */
+  | { action: 'resume'; message?: string }
+  | { action: 'stop' | 'cancel' | 'accept' }
   | { action: 'switch'; instanceId: number }
   | { action: 'retry'; operationId: number }
   /** Makes a candidate of the files as they are. */

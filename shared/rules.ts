@@ -31,7 +31,9 @@ export function nextStep(facts: TaskFacts): 'prepare' | 'run' | null {
 
 /** The task counts against the limit on running agents. */
 export function holdsSlot(facts: TaskFacts): boolean {
-  return facts.turnRunning || (facts.mode === 'agent' && (facts.step === 'prepare' || facts.step === 'run'))
+  if (facts.turnRunning || facts.step === 'run') return true
+  // It keeps its slot while Forge prepares or captures on the way to its next turn.
+  return facts.mode === 'agent' && facts.step !== null && isDue(facts)
 }
 
 /** The task waits for a person to review it, and so is in the inbox. */

@@ -24,6 +24,9 @@ export interface Intents {
 
 export type OperationKind = keyof Intents
 
+/** The kinds that belong to no task. */
+export type ProjectWork = 'spare' | 'trial' | 'forecast'
+
 /** What a person is told when each Step fails. */
 export const STEP_FAILURES: Record<Step, string> = {
   prepare: 'The worktree could not be prepared',

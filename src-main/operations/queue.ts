@@ -1,4 +1,5 @@
-import { messageOf } from '#shared/problem.ts'
+import { EventEmitter, once } from 'node:events'
+import { messageOf, Problem } from '#shared/problem.ts'
 import { publish, touch } from '../store/feed.ts'
 import { find, get, insert, ofTask, update } from '../store/rows.ts'
 import { afterCommit, all, db, first, run, transaction } from '../store/store.ts'
@@ -16,17 +17,18 @@ export type Perform<Kind extends OperationKind> = (
 
 interface Worker {
   handlers: { [Kind in OperationKind]: Perform<Kind> }
-  onFailure(operation: Operation, error: unknown): void
+  onFailure: (operation: Operation, error: unknown) => void
 }
 
 let worker: Worker | undefined
+const progress = new EventEmitter().setMaxListeners(0)
 const running = new Map<number, { lanes: string[]; abort: AbortController; ended: Promise<void> }>()
 
 function setState({ id, taskId, kind }: Operation, values: Partial<Operation>): void {
   update('operations', id, values)
   if (taskId !== null) touch(taskId)
   if (kind === 'trial') publish({ topic: 'projects' })
-  if (values.state === 'pending') afterCommit(() => queueMicrotask(startWhatCanRun))
+  afterCommit(() => (values.state === 'pending' ? queueMicrotask(startWhatCanRun) : progress.emit('ended')))
 }
 
 /** Saves the Operation in the open transaction. It runs after the commit, or after the next launch. */
@@ -95,7 +97,10 @@ async function perform(
     // An Operation that a shutdown cut short stays `running`, like one that a crash did.
     if (!worker || !find('operations', operation.id)) return
     transaction(() => {
-      setState(operation, { state: signal.aborted ? 'cancelled' : 'failed', failure: messageOf(error) })
+      const failure = [messageOf(error), error instanceof Problem && error.detail]
+        .filter(Boolean)
+        .join('\n\n')
+      setState(operation, { state: signal.aborted ? 'cancelled' : 'failed', failure })
       if (!signal.aborted) onFailure(operation, error)
     })
   }
@@ -109,9 +114,11 @@ export function cancel(operations: Operation[]): void {
   }
 }
 
-/** Resolves when those of the Operations that are running have ended. */
+/** Resolves when none of the Operations waits or runs any more. */
 export async function ended(operations: Operation[]): Promise<void> {
-  await Promise.all(operations.flatMap(({ id }) => running.get(id)?.ended ?? []))
+  const isActive = ({ id }: Operation): boolean =>
+    ['pending', 'running'].includes(find('operations', id)?.state ?? '')
+  while (operations.some(isActive)) await once(progress, 'ended')
 }
 
 /** Starts running Operations, first of all those that the last launch left unfinished. */

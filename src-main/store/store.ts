@@ -116,30 +116,33 @@ export function run(query: Compilable): number {
 
 let open: { before: Set<() => void>; after: (() => void)[] } | undefined
 
-/** Runs the work as one transaction, or as part of the one that is open. The work cannot await. */
+/** Runs the work as one transaction, or as a savepoint in the one that is open. The work cannot await. */
 export function transaction<Result>(work: () => Result): Result {
-  if (open) return work()
-  const hooks = (open = { before: new Set<() => void>(), after: [] as (() => void)[] })
+  const outer = open
+  const hooks = { before: outer?.before ?? new Set<() => void>(), after: [] as (() => void)[] }
   let result: Result
+  open = hooks
   try {
-    result = connected().transaction(() => {
+    ;[result] = connected().transaction(() => {
       const value = work()
-      for (const hook of hooks.before) {
+      for (const hook of outer ? [] : hooks.before) {
         hooks.before.delete(hook)
         hook()
       }
-      return value
+      // In an array, because better-sqlite3 refuses a promise. What it does later is not in here.
+      return [value] as const
     })()
   } finally {
-    open = undefined
+    open = outer
   }
-  for (const hook of hooks.after) hook()
+  hooks.after.forEach(afterCommit)
   return result
 }
 
 /** Runs the hook at the end of the open transaction, once however often it is asked for until then. */
 export function beforeCommit(hook: () => void): void {
-  transaction(() => open?.before.add(hook))
+  if (open) open.before.add(hook)
+  else transaction(hook)
 }
 
 /** Runs the hook if and when the open transaction commits, or at once if none is open. */

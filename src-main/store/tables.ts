@@ -7,7 +7,7 @@ import type { AllowRule, AppSettings, Project } from '#shared/project.ts'
 import type { Authority, Candidate, ChangeSize, Review, ReviewComment } from '#shared/review.ts'
 import type { Card, ExecutionMode, Intent, Involvement, Status } from '#shared/task.ts'
 import type { Verification } from '#shared/verification.ts'
-import type { Intents, OperationKind } from '../operations/kinds.ts'
+import type { Intents, OperationKind, ProjectWork } from '../operations/kinds.ts'
 
 interface OfTask {
   id: number
@@ -32,6 +32,8 @@ export interface Task {
   fromBranch: string | null
   /** The landed commit that it undoes. */
   reverts: string | null
+  /** Its text or attachments have changed since the agent was told of them. */
+  rebrief: boolean
   intent: Intent
   pausedUntil: number | null
   /** These three are fixed when it first gets a worktree. */
@@ -108,6 +110,7 @@ export interface Turn extends OfTask, Usage {
   outcome: Outcome | null
   checkpoint: string | null
   startedAt: number
+  endedAt: number | null
 }
 
 export interface Message extends OfTask {
@@ -142,7 +145,7 @@ export interface Landing extends OfTask {
 export interface Operation<Kind extends OperationKind = OperationKind> {
   id: number
   projectId: number
-  taskId: number | null
+  taskId: Kind extends ProjectWork ? null : number
   kind: Kind
   /** While one Operation with this key waits, asking for it again adds nothing. */
   key: string

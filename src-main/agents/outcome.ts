@@ -1,0 +1,113 @@
+import type { Outcome, TurnEnd } from '#shared/agent.ts'
+import type { DecisionOption } from '#shared/decision.ts'
+import { CANCEL, openDecisions, raise, replyBox } from '../decisions/decisions.ts'
+import { enqueue } from '../operations/queue.ts'
+import { proposePlan } from '../plans/plans.ts'
+import { get, update } from '../store/rows.ts'
+import { db, run } from '../store/store.ts'
+import type { RunRecord, Task } from '../store/tables.ts'
+import { note } from '../tasks/activity.ts'
+import { askForTurn, unsentMessages } from '../tasks/messages.ts'
+import { pause } from '../tasks/pause.ts'
+import { DRIVERS } from './drivers.ts'
+import { isStructured, listInstances, shortNameOf } from './instances.ts'
+import { proposedMessage } from './prompt.ts'
+import { turnsOf } from './turns.ts'
+
+/** For a limit with no stated end. The wait doubles with each one in a row. */
+const FIRST_WAIT_MS = 60_000
+const LONGEST_WAIT_MS = 30 * 60_000
+/** Providers' clocks and this machine's differ a little. */
+const RESET_MARGIN_MS = 2000
+
+/** "Change agent", once for each other agent that is installed. */
+export function otherAgents({ instanceId }: Task): DecisionOption[] {
+  return listInstances()
+    .filter(({ id, installed, driver }) => installed && id !== instanceId && driver !== 'sample')
+    .map(({ id, name }) => ({ label: `Continue with ${name}`, choice: { action: 'switch', instanceId: id } }))
+}
+
+function raiseFailure(
+  task: Task,
+  { instance }: RunRecord,
+  outcome: Outcome,
+  detail: string | undefined,
+): void {
+  const agent = shortNameOf(instance)
+  const signedOut = outcome === 'signed_out'
+  const title = signedOut ? `${agent} is not signed in` : `${agent} ${outcome}`
+  note(task.id, 'agent', title, { tone: 'fail', detail })
+  // The answer to what it had asked resumes it just as well.
+  if (openDecisions(task.id).length > 0) return
+  raise(task.id, {
+    kind: 'failure',
+    title,
+    why: signedOut
+      ? `${DRIVERS[instance.driver].signIn} Then retry.`
+      : 'The turn did not finish. The work so far is kept.',
+    detail,
+    options: [
+      { label: 'Retry', recommended: true, choice: { action: 'resume' } },
+      ...otherAgents(task),
+      CANCEL,
+    ],
+    words: replyBox(task),
+  })
+}
+
+function waitOutLimit(task: Task, { instance }: RunRecord, { resetAt, detail }: TurnEnd): void {
+  const inARow = turnsOf(task.id)
+    .toReversed()
+    .findIndex(({ outcome }) => outcome !== 'rate_limited')
+  const limits = inARow < 0 ? turnsOf(task.id).length : inARow
+  const guess = Date.now() + Math.min(FIRST_WAIT_MS * 2 ** (limits - 1), LONGEST_WAIT_MS)
+  note(task.id, 'agent', `${shortNameOf(instance)} reached a rate limit. The task resumes when it lifts.`, {
+    tone: 'warn',
+    detail,
+  })
+  askForTurn(task.id)
+  pause(task.id, resetAt && resetAt > Date.now() ? resetAt + RESET_MARGIN_MS : guess)
+}
+
+/** What follows from a turn that the agent finished. Says whether its work should become a candidate. */
+function afterCompletion(task: Task, record: RunRecord, reply: string): boolean {
+  if (record.policy.access === 'plan' && record.strategy !== 'terminal') {
+    if (reply.trim()) proposePlan(task, 'agent', reply)
+    else raiseFailure(task, record, 'failed', 'It ended its turn without a plan.')
+    return false
+  }
+  if (!isStructured(record.instance)) {
+    raise(task.id, {
+      kind: 'notice',
+      title: `${shortNameOf(record.instance)} has exited`,
+      why: 'Forge cannot tell whether a terminal agent has finished. That is for you to say.',
+      options: [
+        { label: 'Review the work', choice: { action: 'capture' } },
+        { label: 'Start it again', choice: { action: 'resume' } },
+      ],
+    })
+    return false
+  }
+  const message = proposedMessage(reply)
+  if (message && !task.messageEdited) update('tasks', task.id, { message })
+  return true
+}
+
+/** Decides, from how a turn ended, what happens next. `reply` is the plan, if the turn was to make one. */
+export function afterTurn(record: RunRecord, end: TurnEnd, reply: string): void {
+  const task = get('tasks', record.taskId)
+  let finished = false
+  if (task.intent !== 'start' || end.outcome === 'interrupted') {
+    // Whoever stopped the turn has said what comes next.
+  } else if (end.outcome === 'completed') finished = afterCompletion(task, record, reply)
+  else if (end.outcome === 'rate_limited') waitOutLimit(task, record, end)
+  else if (end.conversationLost && turnsOf(task.id).at(-2)?.outcome !== end.outcome) {
+    note(task.id, 'agent', 'The conversation cannot go on, so a fresh one continues from a summary', {
+      detail: end.detail,
+    })
+    if (unsentMessages(task.id).length === 0) askForTurn(task.id)
+  } else raiseFailure(task, record, end.outcome, end.detail)
+  if (end.conversationLost)
+    run(db.updateTable('runs').set({ conversation: null }).where('taskId', '=', task.id))
+  enqueue('capture', task, { for: finished ? 'turn' : null })
+}

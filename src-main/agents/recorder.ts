@@ -1,0 +1,117 @@
+import type { Activity } from '#shared/activity.ts'
+import type { AgentEvent, ToolCall } from '#shared/agent.ts'
+import type { Doing } from '#shared/task.ts'
+import { transaction } from '../store/store.ts'
+import { record } from '../tasks/activity.ts'
+import { setDoing } from '../tasks/doing.ts'
+
+/** Two frames. The events of all agents in that time share one transaction and one message to the window. */
+const BATCH_MS = 32
+/** An item is rewritten whole as it grows, so a longer text goes on in a new one. */
+const MAX_ITEM_CHARS = 24_000
+const MAX_READS = 200
+/** An agent that floods loses its oldest words from the reply, not Forge its memory. */
+const MAX_REPLY_CHARS = 200_000
+
+interface Item<Body extends Activity = Activity> {
+  body: Body
+  seq?: number
+}
+
+type ItemOf<Type extends Activity['type']> = Item<Extract<Activity, { type: Type }>>
+
+const waiting = new Set<Recorder>()
+
+function flushAll(): void {
+  if (waiting.size > 0) transaction(() => waiting.forEach((recorder) => recorder.flush()))
+}
+
+/** Turns one turn's stream of text, tool calls and notices into activity items. */
+export class Recorder {
+  /** The agent's latest message. */
+  reply = ''
+  readonly #taskId: number
+  readonly #agent: string
+  readonly #changed = new Set<Item>()
+  readonly #calls = new Map<string, { item?: ItemOf<'tool'>; startedAt: number }>()
+  #text: { id: string; item: ItemOf<'text'> } | undefined
+  #replyId: string | undefined
+  #reads: ItemOf<'reads'> | undefined
+  #doing: Pick<Doing, 'kind' | 'text'> = { kind: 'thinking', text: 'Thinking' }
+
+  constructor(taskId: number, agent: string) {
+    this.#taskId = taskId
+    this.#agent = agent
+  }
+
+  add(event: Extract<AgentEvent, { type: 'text' | 'tool' | 'notice' }>): void {
+    if (event.type === 'text') this.#addText(event.id, event.delta, event.thought ?? false)
+    else if (event.type === 'tool') this.#addCall(event.id, event.call)
+    else {
+      this.#begin({ type: 'note', topic: 'agent', text: event.text })
+      this.#doing = { kind: 'waiting', text: event.text }
+    }
+    if (waiting.size === 0) setTimeout(flushAll, BATCH_MS)
+    waiting.add(this)
+  }
+
+  /** Writes what has changed. Anything that must stand after it in the activity calls this first. */
+  flush(): void {
+    if (!waiting.delete(this)) return
+    transaction(() => {
+      for (const item of this.#changed) item.seq = record(this.#taskId, item.body, item.seq)
+      this.#changed.clear()
+      setDoing(this.#taskId, this.#doing.kind, this.#doing.text)
+    })
+  }
+
+  #begin<Body extends Activity>(body: Body): Item<Body> {
+    const item = { body }
+    this.#changed.add(item)
+    this.#reads = undefined
+    return item
+  }
+
+  #addText(id: string, delta: string, thought: boolean): void {
+    if (!thought) {
+      this.reply = ((id === this.#replyId ? this.reply : '') + delta).slice(-MAX_REPLY_CHARS)
+      this.#replyId = id
+    }
+    for (let rest = delta; rest;) {
+      if (this.#text?.id !== id || this.#text.item.body.text.length >= MAX_ITEM_CHARS) {
+        this.#text = { id, item: this.#begin({ type: 'text', agent: this.#agent, text: '', thought }) }
+      }
+      const { item } = this.#text
+      item.body = { ...item.body, text: item.body.text + rest.slice(0, MAX_ITEM_CHARS) }
+      rest = rest.slice(MAX_ITEM_CHARS)
+      this.#changed.add(item)
+    }
+    this.#doing = { kind: 'thinking', text: thought ? 'Thinking' : 'Writing' }
+  }
+
+  #addCall(id: string, call: ToolCall): void {
+    const known = this.#calls.get(id) ?? { startedAt: Date.now() }
+    this.#doing = { kind: call.kind, text: call.target }
+    if (call.state === 'running') this.#calls.set(id, known)
+    else this.#calls.delete(id)
+    // Reads are many and quick, so those that succeed share one line.
+    if (call.kind === 'read' && !known.item && call.state === 'running') return
+    if (call.kind === 'read' && !known.item && call.state === 'done') return this.#addRead(call.target)
+    const body = {
+      type: 'tool',
+      call,
+      durationMs: call.state === 'running' ? null : Date.now() - known.startedAt,
+    } as const
+    known.item ??= this.#begin(body)
+    known.item.body = body
+    this.#changed.add(known.item)
+  }
+
+  #addRead(path: string): void {
+    const open = this.#reads && this.#reads.body.paths.length < MAX_READS ? this.#reads : undefined
+    const item = open ?? this.#begin<ItemOf<'reads'>['body']>({ type: 'reads', paths: [] })
+    item.body = { type: 'reads', paths: [...item.body.paths, path] }
+    this.#changed.add(item)
+    this.#reads = item
+  }
+}

@@ -1,0 +1,178 @@
+import { mkdir } from 'node:fs/promises'
+import type { Access, Instance } from '#shared/agent.ts'
+import { Problem } from '#shared/problem.ts'
+import { provideWorktree } from '../environments/prepare.ts'
+import { branchTip, recentSubjects } from '../git/refs.ts'
+import type { Perform } from '../operations/queue.ts'
+import { needsPlan } from '../plans/plans.ts'
+import { loginEnvironment } from '../processes/environment.ts'
+import { get, insert, ofTask, update } from '../store/rows.ts'
+import { afterCommit, all, db, first, one } from '../store/store.ts'
+import type { RunRecord, Task } from '../store/tables.ts'
+import { note, record, stopRunningCalls } from '../tasks/activity.ts'
+import { attachmentFolder } from '../tasks/attachments.ts'
+import { setDoing } from '../tasks/doing.ts'
+import { unsentMessages } from '../tasks/messages.ts'
+import { dataFolder } from '../workspace.ts'
+import { DRIVERS, STRATEGIES } from './drivers.ts'
+import { findInstalled, instanceOf, isStructured, shortNameOf } from './instances.ts'
+import { resolveLaunch } from './launch.ts'
+import { afterTurn } from './outcome.ts'
+import { composePrompt } from './prompt.ts'
+import { endRun, liveRun, Run } from './run.ts'
+import { NO_USAGE, recordTurn } from './turns.ts'
+
+/** Enough for an agent to see the repository's style. */
+const STYLE_SAMPLES = 8
+
+/** The task's agent. If it seems to be missing it is looked for again, as it may just have been installed. */
+async function chooseInstance(task: Task): Promise<Instance> {
+  if (!instanceOf(task)?.installed) {
+    await loginEnvironment({ refresh: true })
+    await findInstalled()
+  }
+  const instance = instanceOf(task)
+  if (instance) return instance
+  throw new Problem(
+    `No coding agent is installed. For ${DRIVERS.claude.label}: ${DRIVERS.claude.install} Settings lists the others.`,
+  )
+}
+
+function accessFor(task: Task, instance: Instance): Access {
+  if (needsPlan(task)) {
+    if (isStructured(instance)) return 'plan'
+    throw new Problem(
+      `${instance.name} runs in a terminal, so it cannot be held to a plan. Make the task Standard, or change agent.`,
+    )
+  }
+  if (instance.unrestricted) return 'unrestricted'
+  return task.involvement === 'guided' ? 'ask' : 'edit'
+}
+
+/** The conversation that the Instance can take up: that of the last Run, if it was the same account's. */
+export function conversationFor(taskId: number, { id, accountFolder }: Instance): string | null {
+  const last = first(ofTask('runs', taskId).where('role', '=', 'implementer').orderBy('id', 'desc').limit(1))
+  return last?.instance.id === id && last.instance.accountFolder === accountFolder ? last.conversation : null
+}
+
+function costOf(taskId: number, conversation: string | null): number {
+  const turns = db
+    .selectFrom('turns')
+    .innerJoin('runs', 'runs.id', 'runId')
+    .where('turns.taskId', '=', taskId)
+  return one(
+    turns
+      .where('conversation', '=', conversation)
+      .select(({ fn }) => fn<number>('total', ['costUsd']).as('usd')),
+  ).usd
+}
+
+/** Gives the agent its next turn: in its live process if that still fits, or else in a new Run. */
+export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal } }, signal) => {
+  const { task, project, cwd, target, base } = await provideWorktree(taskId, signal)
+  const instance = await chooseInstance(task)
+  const access = accessFor(task, instance)
+  const current = liveRun(taskId)
+  const fits = (run: RunRecord): boolean =>
+    run.policy.access === access && JSON.stringify(run.instance) === JSON.stringify(instance)
+  if (inTerminal || !current?.alive || !fits(current.record)) await endRun(taskId)
+
+  const conversation = conversationFor(taskId, instance)
+  if (inTerminal && !conversation) throw new Problem('The agent has no conversation to continue yet.')
+  const strategyId = inTerminal ? 'terminal' : DRIVERS[instance.driver].strategy
+  const folder = attachmentFolder(task.key)
+  const [strategy, program, targetTip, subjects] = await Promise.all([
+    STRATEGIES[strategyId](),
+    resolveLaunch(instance, { access, resumeInTerminal: (inTerminal && conversation) || undefined }),
+    branchTip(project.path, target),
+    conversation ? [] : recentSubjects(project.path, base, STYLE_SAMPLES),
+    mkdir(folder, { recursive: true }),
+  ])
+  signal.throwIfAborted()
+
+  return () => {
+    const now = get('tasks', taskId)
+    const messages = inTerminal ? [] : unsentMessages(taskId)
+    if (!inTerminal && messages.length === 0) return
+    const checks = project.settings.checks.map(({ command }) => command)
+    const prompt = composePrompt({ task: now, access, fresh: !conversation, checks, subjects })
+    const policy = { access, involvement: now.involvement, rules: project.settings.allowRules }
+    const startedAt = Date.now()
+    const kept = liveRun(taskId)
+    const run =
+      kept?.record ??
+      insert('runs', {
+        taskId,
+        role: 'implementer',
+        instance,
+        strategy: strategyId,
+        policy,
+        conversation,
+        startedAt,
+      })
+    const turn = insert('turns', {
+      taskId,
+      runId: run.id,
+      heard: false,
+      reply: '',
+      ...NO_USAGE,
+      targetTip,
+      startedAt,
+    })
+    recordTurn(turn.id, {})
+    for (const { id, from, text, attachments } of messages) {
+      update('messages', id, { turnId: turn.id })
+      if (text || attachments.length > 0) record(taskId, { type: 'message', from, text, attachments })
+    }
+    if (inTerminal) note(taskId, 'agent', `You took over in ${shortNameOf(instance)}'s own terminal`)
+    update('tasks', taskId, {
+      instanceId: instance.id,
+      candidateOpen: false,
+      rebrief: Boolean(inTerminal) && now.rebrief,
+    })
+    setDoing(taskId, 'thinking', strategyId === 'terminal' ? 'In its terminal' : 'Starting')
+    const priorCostUsd = costOf(taskId, conversation)
+    const logFile = dataFolder('logs', task.key, `run-${run.id}.log`)
+    const launch = {
+      ...program,
+      cwd,
+      model: instance.model,
+      access,
+      conversation,
+      priorCostUsd,
+      attachmentFolder: folder,
+      logFile,
+    }
+    afterCommit(() => (kept ?? new Run(run, strategy, launch)).beginTurn(turn.id, prompt))
+  }
+}
+
+/** Says of each task with a turn under way that Forge's exit stopped it. */
+export function stopForExit(): void {
+  for (const { taskId } of all(db.selectFrom('turns').select('taskId').where('outcome', 'is', null))) {
+    if (get('tasks', taskId).intent !== 'start') continue
+    update('tasks', taskId, { intent: 'stop' })
+    note(taskId, 'agent', 'Forge closed during this turn. The work is kept: resume the task to go on.', {
+      tone: 'warn',
+    })
+  }
+}
+
+/** At launch no process is Forge's, so every Run that the records show as live was interrupted. */
+export function recoverRuns(): void {
+  stopForExit()
+  const endedAt = Date.now()
+  for (const turn of all(db.selectFrom('turns').selectAll().where('outcome', 'is', null))) {
+    stopRunningCalls(turn.taskId, turn.seq ?? 0)
+    const lastSign = first(
+      ofTask('activity', turn.taskId).where('source', '=', 'claim').orderBy('seq', 'desc').limit(1),
+    )
+    const reply = lastSign?.body.type === 'text' && lastSign.seq > (turn.seq ?? 0) ? lastSign.body.text : ''
+    recordTurn(turn.id, { outcome: 'interrupted', reply })
+    afterTurn(get('runs', turn.runId), { outcome: 'interrupted' }, '')
+  }
+  for (const { id, taskId } of all(db.selectFrom('runs').selectAll().where('endedAt', 'is', null))) {
+    const last = first(ofTask('turns', taskId).where('runId', '=', id).orderBy('id', 'desc').limit(1))
+    update('runs', id, { outcome: last?.outcome, endedAt })
+  }
+}

@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs'
+import { Problem } from '#shared/problem.ts'
+import type { Project } from '#shared/project.ts'
+import { branchTip, findBranchTip, freeBranchName, isAncestor, mergeBase } from '../git/refs.ts'
+import { requireRepository } from '../git/repository.ts'
+import { restoreTree } from '../git/snapshot.ts'
+import { revertInWorktree } from '../git/update.ts'
+import { addWorktree, claimSpare, removeWorktree } from '../git/worktree.ts'
+import { enqueue, type Perform } from '../operations/queue.ts'
+import { get, ofTask, remove, update } from '../store/rows.ts'
+import { all, db, first, transaction } from '../store/store.ts'
+import type { Task } from '../store/tables.ts'
+import { note } from '../tasks/activity.ts'
+import { linked, worktreeOf } from '../tasks/facts.ts'
+import { returnSavedFiles } from './saved.ts'
+import { copyListedFiles, runSetup } from './setup.ts'
+import { takeSpare } from './spare.ts'
+import { findPlace, type Place, placeOf, planWorktree } from './worktrees.ts'
+
+const SLUG_CHARS = 40
+
+function wantedBranch({ settings }: Project, { number, title }: Task): string {
+  const words = title
+    .normalize('NFKD')
+    .replaceAll(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ['task']
+  const slug = `${words.join('-')}-`.slice(0, SLUG_CHARS + 1).replace(/-[^-]*$/, '')
+  return settings.branchPattern.replaceAll('{number}', String(number)).replaceAll('{slug}', slug)
+}
+
+/** Fixes the task's target, base and branch. Gives the commit that the branch starts at. */
+async function chooseStart(project: Project, task: Task): Promise<string> {
+  const { path, baseBranch } = project
+  const [tip, start, name] = await Promise.all([
+    branchTip(path, baseBranch),
+    task.fromBranch && branchTip(path, task.fromBranch),
+    freeBranchName(path, wantedBranch(project, task)),
+    requireRepository(path),
+  ])
+  for (const { id, number } of linked(task.id, 'after')) {
+    const { landedCommit } = get('tasks', id)
+    if (landedCommit && !(await isAncestor(path, landedCommit, start || tip))) {
+      throw new Problem(
+        `${task.fromBranch ?? baseBranch} lacks the work of #${number}. Bring it in, or remove that dependency.`,
+      )
+    }
+  }
+  const baseCommit = start ? await mergeBase(path, start, tip) : tip
+  if (!baseCommit)
+    throw new Problem(`${task.fromBranch} shares no history with ${baseBranch}. Start from another branch.`)
+  // Another task may have chosen the name, and not yet made its branch.
+  const chosen = db
+    .selectFrom('tasks')
+    .select('id')
+    .where('projectId', '=', project.id)
+    .where('slot', '=', true)
+  const branch = first(chosen.where('branch', '=', name)) ? `${name}-${task.number}` : name
+  update('tasks', task.id, { targetBranch: baseBranch, baseCommit, branch })
+  return start || tip
+}
+
+/** The commit to check out. Where the branch exists, its own tip is taken and this only names the base. */
+async function startOf(project: Project, task: Task): Promise<string> {
+  const { branch, baseCommit, fromBranch, checkpoint } = task
+  if (!branch || !baseCommit) return chooseStart(project, task)
+  if (await findBranchTip(project.path, branch)) return baseCommit
+  return checkpoint?.head ?? (fromBranch ? branchTip(project.path, fromBranch) : baseCommit)
+}
+
+/** Makes the worktree from the spare if one is ready, and otherwise from nothing. */
+async function checkOutBranch(task: Task, commit: string, signal: AbortSignal): Promise<string | null> {
+  const spare = task.baseCommit === null && !worktreeOf(task.id) && takeSpare(task.projectId, task.id)
+  if (!worktreeOf(task.id)) planWorktree(task.projectId, 'task', task.id)
+  const { project, worktree, cwd, branch, exclude } = findPlace(task.id) as Place
+  const wanted = { commit, branch, submodules: project.settings.submodules, signal }
+  try {
+    if (spare) return (await claimSpare({ ...wanted, cwd, exclude })).warning
+  } catch {
+    // Whatever is wrong with the spare, a new worktree does not have it.
+    signal.throwIfAborted()
+  }
+  // No agent or person has been given this folder, so what an earlier attempt left can go.
+  if (existsSync(cwd)) await removeWorktree(project.path, cwd)
+  update('worktrees', worktree.id, { setupKey: null, exclude: [], made: [], copied: [] })
+  return (await addWorktree({ ...wanted, repo: project.path, path: cwd })).warning
+}
+
+/** Puts back what the task had when its last worktree went. */
+async function bringBackWork({ task, project, cwd, branch, worktree }: Place): Promise<void> {
+  if (task.checkpoint) {
+    const { head, tree } = task.checkpoint
+    const tip = await branchTip(project.path, branch)
+    const outgrown = tip !== head && (await isAncestor(project.path, head, tip))
+    if (!outgrown) await restoreTree(cwd, get('worktrees', worktree.id).exclude, tree)
+  }
+  for (const earlier of all(ofTask('worktrees', task.id).where('state', '=', 'removed'))) {
+    await returnSavedFiles(earlier, cwd)
+    remove('worktrees', earlier.id)
+  }
+}
+
+/** The task's worktree, made now if it has none or if its folder has vanished. */
+export async function provideWorktree(taskId: number, signal: AbortSignal): Promise<Place> {
+  const known = findPlace(taskId)
+  if (known?.worktree.state === 'ready' && existsSync(known.cwd)) return placeOf(taskId)
+  if (known) update('worktrees', known.worktree.id, { state: 'preparing' })
+  const task = get('tasks', taskId)
+  const project = get('projects', task.projectId)
+  const commit = await startOf(project, task)
+  const warning = await checkOutBranch(task, commit, signal)
+  const place = findPlace(taskId) as Place
+  await copyListedFiles(project, place.worktree.id, { replace: true })
+  await runSetup(project, place.worktree.id, signal)
+  if (task.reverts && !task.checkpoint) await revertInWorktree(place.cwd, task.reverts)
+  await bringBackWork(place)
+  transaction(() => {
+    update('worktrees', place.worktree.id, { state: 'ready' })
+    note(taskId, 'worktree', task.checkpoint ? 'Worktree made again on' : 'Worktree ready on', {
+      code: place.branch,
+    })
+    if (warning)
+      note(taskId, 'worktree', 'The checkout reported a problem', { detail: warning, tone: 'warn' })
+  })
+  return placeOf(taskId)
+}
+
+export const prepare: Perform<'prepare'> = async ({ taskId }, signal) => {
+  const { task, project } = await provideWorktree(taskId, signal)
+  return () => {
+    if (task.reverts && !task.checkpoint) enqueue('capture', task, { for: 'files' })
+    if (project.settings.spare) enqueue('spare', { projectId: project.id }, {})
+  }
+}

@@ -1,0 +1,159 @@
+import { mkdirSync } from 'node:fs'
+import type { ZodError } from 'zod'
+import type { Change } from '#shared/change.ts'
+import {
+  contract,
+  type DesktopMethod,
+  type Input,
+  type MethodName,
+  type Reply,
+  type Result,
+} from '#shared/contract/index.ts'
+import { messageOf, Problem } from '#shared/problem.ts'
+import { agentHandlers } from './agents/handlers.ts'
+import { addUsualInstances, findInstalled } from './agents/instances.ts'
+import { endAllRuns } from './agents/run.ts'
+import { recoverRuns, startTurn, stopForExit } from './agents/supervisor.ts'
+import { decisionHandlers, raiseFailedOperation } from './decisions/answer.ts'
+import { cleanUp, expire, expireOldRecords } from './environments/cleanup.ts'
+import { prepare } from './environments/prepare.ts'
+import { restoreCheckpoint } from './environments/restore.ts'
+import { keepSpare } from './environments/spare.ts'
+import { storageHandlers } from './environments/storage.ts'
+import type { Handlers } from './handlers.ts'
+import { forecast } from './landing/forecast.ts'
+import { land } from './landing/land.ts'
+import { stopLooking } from './landing/lookSoon.ts'
+import { updateFromTarget } from './landing/update.ts'
+import { startOperations, stopOperations } from './operations/queue.ts'
+import { planHandlers } from './plans/handlers.ts'
+import { endAllFamilies } from './processes/family.ts'
+import { projectHandlers } from './projects/handlers.ts'
+import { capture } from './reviews/capture.ts'
+import { commentHandlers } from './reviews/comments.ts'
+import { diffHandlers } from './reviews/diffs.ts'
+import { reviewHandlers } from './reviews/handlers.ts'
+import { secondOpinion } from './reviews/opinion.ts'
+import { onTouched, subscribe } from './store/feed.ts'
+import { closeStore, openStore, transaction } from './store/store.ts'
+import { taskHandlers } from './tasks/handlers.ts'
+import { stopWaking, wakePaused } from './tasks/pause.ts'
+import { refreshTasks } from './tasks/refresh.ts'
+import { terminalHandlers } from './terminals/handlers.ts'
+import { closeTerminals, detachAll } from './terminals/terminals.ts'
+import { recoverChecks, tryOnBase } from './verification/checks.ts'
+import { verify } from './verification/verify.ts'
+import { dataFolder } from './workspace.ts'
+
+const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
+  ...projectHandlers,
+  ...agentHandlers,
+  ...storageHandlers,
+  ...taskHandlers,
+  ...decisionHandlers,
+  ...planHandlers,
+  ...terminalHandlers,
+  ...reviewHandlers,
+  ...diffHandlers,
+  ...commentHandlers,
+}
+
+const OPERATIONS = {
+  prepare,
+  run: startTurn,
+  capture,
+  verify,
+  update: updateFromTarget,
+  restore: restoreCheckpoint,
+  land,
+  cleanup: cleanUp,
+  opinion: secondOpinion,
+  spare: keepSpare,
+  trial: tryOnBase,
+  forecast,
+  expire,
+}
+
+interface Origin {
+  caller: 'window' | 'script'
+  /** Aborted when the caller goes away. */
+  signal?: AbortSignal
+}
+
+/** All of Forge but its desktop. */
+export interface Forge {
+  /** The one path of every action, whoever asks. It never rejects. */
+  call(method: string, input: unknown, from: Origin): Promise<Reply>
+  /** The same for the main process's own use, typed. */
+  read<M extends MethodName>(method: M, input: Input<M>): Promise<Result<M>>
+  subscribe(listener: (changes: Change[]) => void): () => void
+  /** The window has closed, reloaded or crashed, so it draws no terminal any more. */
+  detachWindow(): void
+  close(): Promise<void>
+}
+
+function explain({ issues }: ZodError): string {
+  return issues
+    .slice(0, 3)
+    .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '))
+    .join('\n')
+}
+
+/** Opens the Workspace, puts right what the last launch left, and starts work. */
+export function openForge(desktop: Handlers<DesktopMethod>): Forge {
+  const handlers = { ...METHODS, ...desktop } as Record<
+    MethodName,
+    (input: unknown, signal: AbortSignal) => unknown
+  >
+  mkdirSync(dataFolder(), { recursive: true, mode: 0o700 })
+  openStore(dataFolder('forge.db'))
+  onTouched(refreshTasks)
+  transaction(() => {
+    addUsualInstances()
+    recoverRuns()
+    recoverChecks()
+    expireOldRecords()
+    wakePaused()
+  })
+  // Nothing new may start in a worktree until what the last launch left running there has ended.
+  const started = Promise.all([
+    endAllFamilies().then(() => startOperations({ handlers: OPERATIONS, onFailure: raiseFailedOperation })),
+    findInstalled(),
+  ])
+
+  async function dispatch(name: string, input: unknown, { caller, signal }: Origin): Promise<unknown> {
+    if (!Object.hasOwn(contract, name)) throw new Problem(`Forge has no method called ${name}.`)
+    const method = contract[name as MethodName]
+    if (caller === 'script' && !method.scriptable)
+      throw new Problem(`${name} can only be done in the Forge window.`)
+    const parsed = method.input.safeParse(input)
+    if (!parsed.success) throw new Problem(explain(parsed.error))
+    return transaction(() =>
+      handlers[name as MethodName](parsed.data, signal ?? new AbortController().signal),
+    )
+  }
+
+  return {
+    call: (method, input, from) =>
+      dispatch(method, input, from).then(
+        (value) => ({ ok: true, value }),
+        (error: unknown) => {
+          if (!(error instanceof Problem)) console.error(`${method} failed.`, error)
+          return { ok: false, message: messageOf(error) }
+        },
+      ),
+    read: (method, input) => dispatch(method, input, { caller: 'window' }) as never,
+    subscribe,
+    detachWindow: detachAll,
+    async close() {
+      await started
+      const operations = stopOperations()
+      transaction(stopForExit)
+      await Promise.all([operations, endAllRuns(), closeTerminals()])
+      await endAllFamilies()
+      stopWaking()
+      stopLooking()
+      closeStore()
+    },
+  }
+}

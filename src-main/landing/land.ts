@@ -1,0 +1,150 @@
+import { shortId } from '#shared/format.ts'
+import { Problem } from '#shared/problem.ts'
+import { type Check, resultOf } from '#shared/verification.ts'
+import { type Scratch, withScratch } from '../environments/scratch.ts'
+import { findPlace, type Place, refsOf } from '../environments/worktrees.ts'
+import { moveBranch } from '../git/land.ts'
+import { commitTree, mergeTrees } from '../git/merge.ts'
+import { branchTip, isAncestor, pin, treeOf } from '../git/refs.ts'
+import { git } from '../git/run.ts'
+import { enqueue, type Finish, type Perform } from '../operations/queue.ts'
+import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
+import { get, update } from '../store/rows.ts'
+import type { Landing } from '../store/tables.ts'
+import { note } from '../tasks/activity.ts'
+import { finish } from '../tasks/commands.ts'
+import { sendBack } from '../tasks/sendBack.ts'
+import { runInScratch } from '../verification/checks.ts'
+import { isRed, resultsOn } from '../verification/results.ts'
+import { faultOf } from '../verification/verify.ts'
+
+interface Attempt extends Place {
+  landing: Landing
+  candidate: StoredCandidate
+  scratch: Scratch
+  signal: AbortSignal
+}
+
+function landed({ task, project, target, landing }: Attempt, result: string | null): Finish {
+  return () => {
+    const { by, override } = landing.authority
+    const aside =
+      by === 'agent'
+        ? 'approved by an agent reviewer'
+        : `approved by you${override ? ', over failed checks' : ''}`
+    if (result)
+      note(task.id, 'landing', `Landed on ${target} as`, { code: shortId(result), aside, tone: 'pass' })
+    else note(task.id, 'landing', `${target} already has all of these changes`, { aside, tone: 'pass' })
+    update('landings', landing.id, { landedAt: Date.now() })
+    finish(task, result)
+    enqueue('forecast', { projectId: project.id }, { look: [] })
+    if (project.settings.spare) enqueue('spare', { projectId: project.id }, {})
+  }
+}
+
+/** The task goes back to work on top of its target, and its next candidate is reviewed. */
+function turnedBack({ task }: Attempt, why: string, detail: string): Finish {
+  return () => {
+    note(task.id, 'landing', why, { detail, tone: 'fail' })
+    enqueue('update', task, { forLanding: true })
+  }
+}
+
+/** The required checks that have not been shown to pass on the tree. */
+function unproven({ task, project, landing, candidate }: Attempt, tree: string): Check[] {
+  const results = resultsOn(task.id, tree)
+  const inCleanCheckout = results.filter(({ subject }) => subject === 'landing')
+  const overridden = landing.authority.override !== null && tree === candidate.tree
+  return get('projects', project.id).settings.checks.filter((check) => {
+    const state = resultOf(check, results)?.state
+    if (!check.required || (overridden && state === 'failed')) return false
+    // A pass in the task's worktree may rest on ignored files, so it does not outweigh a clean failure.
+    return state !== 'passed' || resultOf(check, inCleanCheckout)?.state === 'failed'
+  })
+}
+
+/** A merge commit brings the branch's history along, which must hold nothing that the review did not show. */
+async function parentsFor({ project, candidate, exclude }: Attempt, tip: string): Promise<string[]> {
+  if (project.settings.landAs === 'squash' || !(await isAncestor(project.path, candidate.base, tip)))
+    return [tip]
+  const range = [candidate.commit, tip]
+  const leak =
+    exclude.length > 0 &&
+    (await git(project.path, 'rev-list -n 1 --full-history ? --not ?', range, { paths: exclude }))
+  return leak ? [tip] : [tip, candidate.commit]
+}
+
+/** One try on the target's present tip. Gives `again` if the target moved meanwhile. */
+async function tryLanding(attempt: Attempt): Promise<Finish | 'again'> {
+  const { task, project, target, candidate, scratch, signal } = attempt
+  const repo = project.path
+  const tip = await branchTip(repo, target)
+  const earlier = get('landings', attempt.landing.id)
+  if (earlier.result && (await isAncestor(repo, earlier.result, tip))) return landed(attempt, earlier.result)
+  signal.throwIfAborted()
+  if (!isCurrent(candidate)) return
+  if (await hasHandEdits(attempt, candidate)) return () => recapture(task.id)
+
+  let { tree } = candidate
+  if (tip !== candidate.base) {
+    // Merge drivers come from the files that are checked out, so those must be the target's own.
+    await scratch.goTo(tip)
+    const merged = await mergeTrees(scratch.path, {
+      base: candidate.base,
+      ours: tip,
+      theirs: candidate.commit,
+    })
+    if (merged.conflicts.length > 0)
+      return turnedBack(attempt, `It conflicts with ${target}`, merged.conflicts.join('\n'))
+    if (merged.tree === (await treeOf(repo, tip))) return landed(attempt, null)
+    tree = merged.tree
+  }
+  const { message } = earlier
+  const result =
+    (earlier.tip === tip && earlier.result) ||
+    (await commitTree(repo, { tree, parents: await parentsFor(attempt, tip), message }))
+  update('landings', earlier.id, { tip, result })
+  await pin(repo, refsOf(task, 'landings'), result)
+
+  const checks = unproven(attempt, tree)
+  const on = {
+    projectId: project.id,
+    taskId: task.id,
+    subject: 'landing',
+    commit: result,
+    base: tip,
+  } as const
+  const results = checks.length > 0 ? await runInScratch(scratch, checks, on, signal) : []
+  const red = results.filter(isRed)
+  if (red.length > 0) {
+    const fault = faultOf(red, tip === candidate.base ? 'a clean checkout' : `the merge with ${target}`)
+    return tip === candidate.base
+      ? () => sendBack(task.id, fault)
+      : turnedBack(attempt, fault.title, fault.output)
+  }
+  const voided = results.find(({ state }) => state === 'void')
+  if (voided)
+    throw new Problem(`The check ${voided.name} changes files, so it proves nothing. Have git ignore them.`, {
+      detail: voided.output,
+    })
+
+  signal.throwIfAborted()
+  if (checks.length > 0 && (await hasHandEdits(attempt, candidate))) return () => recapture(task.id)
+  const move = await moveBranch({ repo, branch: target, from: tip, to: result })
+  if (move.kind === 'blocked') throw new Problem(move.reason, { detail: move.paths.join('\n') || undefined })
+  return move.kind === 'moved' ? landed(attempt, result) : 'again'
+}
+
+/** Builds the approved candidate on the target's tip, proves that tree, and only then moves the target. */
+export const land: Perform<'land'> = async ({ taskId, intent }, signal) => {
+  const place = findPlace(taskId)
+  if (!place) throw new Problem('The task has no worktree. Start it first.')
+  const landing = get('landings', intent.landingId)
+  const candidate = get('candidates', landing.candidateId)
+  return withScratch(place.project, { signal }, async (scratch) => {
+    for (;;) {
+      const outcome = await tryLanding({ ...place, landing, candidate, scratch, signal })
+      if (outcome !== 'again') return outcome
+    }
+  })
+}

@@ -1,0 +1,31 @@
+import { enqueue } from '../operations/queue.ts'
+import { find } from '../store/rows.ts'
+import { transaction } from '../store/store.ts'
+
+/** An agent edits in bursts, and each look at its files costs several git processes. */
+const SETTLE_MS = 4000
+
+const stale = new Set<number>()
+let timer: NodeJS.Timeout | undefined
+
+function look(): void {
+  const tasks = [...stale].flatMap((taskId) => find('tasks', taskId) ?? [])
+  stopLooking()
+  transaction(() => {
+    for (const [projectId, own] of Map.groupBy(tasks, (task) => task.projectId)) {
+      enqueue('forecast', { projectId }, { look: own.map(({ id }) => id) })
+    }
+  })
+}
+
+/** Says that the task's files may have changed, so that its card's size and conflicts follow. */
+export function lookSoon(taskId: number): void {
+  stale.add(taskId)
+  timer ??= setTimeout(look, SETTLE_MS)
+}
+
+export function stopLooking(): void {
+  clearTimeout(timer)
+  timer = undefined
+  stale.clear()
+}

@@ -1,0 +1,58 @@
+import { shortId } from '#shared/format.ts'
+import { Problem } from '#shared/problem.ts'
+import { endRun } from '../agents/run.ts'
+import { withdraw } from '../decisions/decisions.ts'
+import { provideWorktree } from '../environments/prepare.ts'
+import { saveWork } from '../environments/work.ts'
+import { isAncestor } from '../git/refs.ts'
+import { mergeIntoWorktree } from '../git/update.ts'
+import { enqueue, type Perform } from '../operations/queue.ts'
+import { get, latest, update } from '../store/rows.ts'
+import { note } from '../tasks/activity.ts'
+import { sendBack } from '../tasks/sendBack.ts'
+
+/** Merges the target into the task's branch. Conflicts stay in the files, for the agent or the person. */
+export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, attempts }, signal) => {
+  await endRun(taskId)
+  const place = await provideWorktree(taskId, signal)
+  const { project, cwd, branch, exclude, target } = place
+  const { tip, head } = await saveWork(place)
+  const mergedBeforeCrash = attempts > 0 && latest('candidates', taskId)?.commit !== head
+  if (!mergedBeforeCrash && (await isAncestor(project.path, tip, head))) {
+    if (!intent.forLanding) return () => note(taskId, 'worktree', `Already up to date with ${target}`)
+    throw new Problem(
+      `${target} was moved back past the commit that this task started from, and the task does not work without the dropped commits. Restore them, or request changes.`,
+    )
+  }
+  const { conflicts } = await mergeIntoWorktree({
+    cwd,
+    branch,
+    exclude,
+    tip,
+    message: `Merge ${target} into ${branch}`,
+    signal,
+  })
+
+  return () => {
+    const task = get('tasks', taskId)
+    update('tasks', taskId, { candidateOpen: false })
+    note(taskId, 'worktree', `Merged ${target} at`, { code: shortId(tip) })
+    if (task.intent === 'cancel') return
+    if (conflicts.length === 0 && !task.candidateOpen)
+      return enqueue('forecast', { projectId: project.id }, { look: [taskId] })
+    // What was asked about the old revision no longer holds.
+    withdraw(
+      taskId,
+      'The task was updated from its base',
+      ({ request }) => request.kind === 'failure' || request.kind === 'notice',
+    )
+    update('tasks', taskId, { intent: 'start' })
+    if (conflicts.length === 0) return enqueue('capture', task, { for: 'files' })
+    sendBack(taskId, {
+      topic: 'worktree',
+      title: `Conflicts with ${target}`,
+      instruction: `The merge is open in the worktree. Resolve these files so that both sides keep their intent, remove the conflict markers, and leave the commit to Forge.`,
+      output: conflicts.join('\n'),
+    })
+  }
+}

@@ -1,0 +1,55 @@
+import { Problem } from '#shared/problem.ts'
+import { paragraphs } from '../agents/prompt.ts'
+import { openDecisions, settle } from '../decisions/decisions.ts'
+import type { Handlers } from '../handlers.ts'
+import { touch } from '../store/feed.ts'
+import { get, insert, ofTask, remove } from '../store/rows.ts'
+import { all, db } from '../store/store.ts'
+import { allow, factsOf } from '../tasks/facts.ts'
+import { tellAgent } from '../tasks/messages.ts'
+import { approvePlan, latestPlan, proposePlan, sendPlanComments } from './plans.ts'
+
+function settlePlanDecision(taskId: number, answer: string): void {
+  for (const decision of openDecisions(taskId)) {
+    if (decision.request.kind === 'plan') settle(decision, { by: 'person', answer })
+  }
+}
+
+export const planHandlers: Handlers<`plan.${'revisions' | 'write' | 'comment' | 'deleteComment' | 'requestChanges' | 'approve'}`> =
+  {
+    'plan.revisions': ({ taskId }) =>
+      all(ofTask('planRevisions', taskId).orderBy('id')).map((revision) => ({
+        ...revision,
+        comments: all(
+          db.selectFrom('planComments').selectAll().where('revisionId', '=', revision.id).orderBy('id'),
+        ),
+      })),
+    'plan.write'({ taskId, markdown }) {
+      const task = allow(taskId, 'send')
+      if (factsOf(task).turnRunning)
+        throw new Problem('The agent is at work. Stop it before you change the plan.')
+      proposePlan(task, 'person', markdown)
+    },
+    'plan.comment'({ revisionId, quote, body }) {
+      insert('planComments', { revisionId, quote, body, sent: false })
+      touch(get('planRevisions', revisionId).taskId)
+    },
+    'plan.deleteComment'({ taskId, commentId }) {
+      remove('planComments', commentId)
+      touch(taskId)
+    },
+    'plan.requestChanges'({ taskId, text }) {
+      allow(taskId, 'send')
+      const request = paragraphs(text, sendPlanComments(taskId))
+      if (!request) throw new Problem('Say what should change, or comment on a passage.')
+      const revision = latestPlan(taskId)
+      const own = revision?.author === 'person' && `The plan now reads:\n\n${revision.markdown}`
+      settlePlanDecision(taskId, 'Changes requested')
+      tellAgent(taskId, 'person', paragraphs('Revise the plan.', request, own))
+    },
+    'plan.approve'({ taskId, revisionId }) {
+      allow(taskId, 'send')
+      approvePlan(taskId, revisionId)
+      settlePlanDecision(taskId, 'Approve the plan')
+    },
+  }

@@ -1,0 +1,129 @@
+import { randomBytes } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import type { MethodName } from '#shared/contract/index.ts'
+import { messageOf } from '#shared/problem.ts'
+import type { Overview, Project } from '#shared/project.ts'
+import { addInstance, listInstances } from '../agents/instances.ts'
+import { branchTip } from '../git/refs.ts'
+import { inspectRepository, requireRepository } from '../git/repository.ts'
+import type { Handlers } from '../handlers.ts'
+import { enqueue } from '../operations/queue.ts'
+import { publish, touch } from '../store/feed.ts'
+import { get, update } from '../store/rows.ts'
+import { all, db, first, one, transaction } from '../store/store.ts'
+import { createTask } from '../tasks/edit.ts'
+import { admitQueued, runningAgents, YES } from '../tasks/refresh.ts'
+import { dataFolder } from '../workspace.ts'
+import { addProject, findProject, inspect, listProjects, repair, tryProject } from './projects.ts'
+import { relocate, removeProject } from './removal.ts'
+import { appSettings, changeAppSettings, changeProjectSettings } from './settings.ts'
+import { suggest } from './suggestions.ts'
+
+function overview(): Overview {
+  const count = db.selectFrom('tasks').select(({ fn }) => fn.countAll<number>().as('count'))
+  const working = (id: number): number =>
+    one(count.where('projectId', '=', id).where('status', '=', 'working')).count
+  const waiting = count
+    .leftJoin('decisions', (join) => join.onRef('taskId', '=', 'tasks.id').on('resolvedAt', 'is', null))
+    .where('inbox', '=', YES)
+  const today = db.selectFrom('turns').where('startedAt', '>=', new Date().setHours(0, 0, 0, 0))
+  return {
+    projects: listProjects().map((project) => ({ ...project, working: working(project.id) })),
+    waiting: one(waiting).count,
+    runningAgents: runningAgents(),
+    spentTodayUsd: one(today.select(({ fn }) => fn<number>('total', ['costUsd']).as('usd'))).usd,
+    settings: appSettings(),
+  }
+}
+
+async function addSample(): Promise<Project> {
+  const { createSampleRepository } = await import('../sample/project.ts')
+  const path = dataFolder('samples', randomBytes(3).toString('hex'), 'sample')
+  const { settings, tasks } = await createSampleRepository(path)
+  const agent = listInstances().find(({ driver }) => driver === 'sample') ?? addInstance('sample')
+  publish({ topic: 'agents' })
+  const project = await addProject(path, { ...settings, instanceId: agent.id })
+  transaction(() => tasks.forEach((task) => createTask(project.id, { ...task, start: false })))
+  return project
+}
+
+export const projectHandlers: Handlers<
+  Extract<MethodName, `project.${string}`> | 'overview' | 'settings.update'
+> = {
+  overview,
+  'settings.update'(changes) {
+    changeAppSettings(changes)
+    admitQueued()
+  },
+  'project.inspect': ({ path }) => inspect(path),
+  'project.repair': ({ path, identity }) => repair(path, identity),
+  'project.add': ({ path, settings, baseBranch }) => addProject(path, settings, baseBranch),
+  'project.register': ({ path }) => addProject(path, {}),
+  'project.find': ({ path }) => findProject(path),
+  'project.sample': addSample,
+
+  async 'project.update'({ projectId, name, path, baseBranch, settings }) {
+    if (path) await relocate(get('projects', projectId), path)
+    const before = get('projects', projectId)
+    if (baseBranch && baseBranch !== before.baseBranch) await branchTip(before.path, baseBranch)
+    transaction(() => {
+      update('projects', projectId, { name, baseBranch })
+      changeProjectSettings(projectId, settings ?? {})
+      const now = get('projects', projectId)
+      const forSpare = ({
+        baseBranch: base,
+        settings: { spare, setupCommand, submodules },
+      }: Project): string => JSON.stringify([base, spare, setupCommand, submodules])
+      if (forSpare(now) !== forSpare(before)) enqueue('spare', { projectId }, {})
+      // What the checks say of a candidate depends on which checks there are.
+      const waiting = db
+        .selectFrom('tasks')
+        .select('id')
+        .where('inbox', '=', YES)
+        .where('projectId', '=', projectId)
+      for (const { id } of all(waiting)) touch(id)
+      admitQueued()
+    })
+  },
+
+  async 'project.health'({ projectId }) {
+    const { path, baseBranch } = get('projects', projectId)
+    if (!existsSync(path)) {
+      return {
+        problem: `The repository is no longer at ${path}. Locate it, or move it back.`,
+        missing: true,
+        branches: [],
+        suggestions: null,
+      }
+    }
+    const problem = await Promise.all([requireRepository(path), branchTip(path, baseBranch)]).then(
+      () => null,
+      messageOf,
+    )
+    const found = await Promise.all([inspectRepository(path), suggest(path)]).catch(() => undefined)
+    return { problem, missing: !found, branches: found?.[0].branches ?? [], suggestions: found?.[1] ?? null }
+  },
+
+  'project.try': ({ projectId }) => tryProject(get('projects', projectId)),
+  'project.trial'({ projectId }) {
+    const trials = db
+      .selectFrom('operations')
+      .selectAll()
+      .where('projectId', '=', projectId)
+      .where('kind', '=', 'trial')
+    const trial = first(trials.orderBy('id', 'desc').limit(1))
+    return {
+      running: trial?.state === 'pending' || trial?.state === 'running',
+      failure: trial?.state === 'failed' ? trial.failure : null,
+      checks: all(
+        db
+          .selectFrom('verifications')
+          .selectAll()
+          .where('projectId', '=', projectId)
+          .where('taskId', 'is', null)
+          .orderBy('id'),
+      ),
+    }
+  },
+  'project.remove': ({ projectId }) => removeProject(get('projects', projectId)),
+}

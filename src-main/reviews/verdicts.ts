@@ -1,0 +1,78 @@
+import { shortId } from '#shared/format.ts'
+import { Problem } from '#shared/problem.ts'
+import type { Authority, Review } from '#shared/review.ts'
+import { paragraphs } from '../agents/prompt.ts'
+import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
+import { touch } from '../store/feed.ts'
+import { get, insert, ofTask, update } from '../store/rows.ts'
+import { all } from '../store/store.ts'
+import { note } from '../tasks/activity.ts'
+import { tellAgent } from '../tasks/messages.ts'
+import { proofOn } from '../verification/results.ts'
+import { commitMessage } from './capture.ts'
+import { sendDraftComments } from './comments.ts'
+import { type StoredCandidate, underReview } from './current.ts'
+
+function recordVerdict(
+  { taskId, commit }: StoredCandidate,
+  verdict: Review['verdict'],
+  summary: string,
+): void {
+  const acknowledged = all(ofTask('criteria', taskId).where('acknowledgedOn', '=', commit)).map(
+    ({ text }) => text,
+  )
+  const review = {
+    taskId,
+    commit,
+    verdict,
+    summary,
+    acknowledged,
+    findings: [],
+    stale: false,
+    createdAt: Date.now(),
+  }
+  insert('reviews', { ...review, kind: 'person' })
+  update('tasks', taskId, { intent: 'start', fixAttempts: 0 })
+  cancel(activeOperations(taskId).filter(({ kind }) => kind === 'opinion'))
+  touch(taskId)
+}
+
+export function requestChanges(taskId: number, commit: string, text: string): void {
+  const candidate = underReview(taskId, commit)
+  const request = paragraphs(text, sendDraftComments(taskId))
+  const { mode } = get('tasks', taskId)
+  if (!request && mode === 'agent') throw new Problem('Say what should change, or comment on a line.')
+  recordVerdict(candidate, 'changes_requested', text)
+  update('tasks', taskId, { candidateOpen: false })
+  note(taskId, 'review', 'You requested changes to', {
+    code: shortId(commit),
+    detail: mode === 'manual' ? request : undefined,
+  })
+  if (mode === 'agent')
+    tellAgent(taskId, 'person', `Changes were requested on ${shortId(commit)}.\n\n${request}`)
+}
+
+/** The only way into the landing queue. */
+export function queueLanding({ id: candidateId, taskId }: StoredCandidate, authority: Authority): void {
+  const task = get('tasks', taskId)
+  const { id } = insert('landings', { taskId, candidateId, authority, message: commitMessage(task) })
+  enqueue('land', task, { landingId: id })
+}
+
+export function approve(taskId: number, commit: string, reason: string | undefined): void {
+  const candidate = underReview(taskId, commit)
+  const red =
+    proofOn(taskId, candidate.tree, get('projects', get('tasks', taskId).projectId).settings.checks) ===
+    'failed'
+  if (red && !reason)
+    throw new Problem('A required check failed on this revision. To land it anyway, give a reason.')
+  const override = (red && reason) || null
+  recordVerdict(candidate, 'approved', override ?? '')
+  const text = override ? 'You overrode the failed checks and approved' : 'You approved'
+  note(taskId, 'review', text, {
+    code: shortId(commit),
+    detail: override ?? undefined,
+    tone: override ? 'warn' : undefined,
+  })
+  queueLanding(candidate, { by: 'person', override })
+}

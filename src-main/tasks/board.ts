@@ -1,0 +1,81 @@
+import { sql } from 'kysely'
+import {
+  type Board,
+  type Card,
+  COLUMNS,
+  type InboxItem,
+  type Status,
+  STATUSES,
+  type TaskLink,
+} from '#shared/task.ts'
+import { openDecisions, shown } from '../decisions/decisions.ts'
+import { get } from '../store/rows.ts'
+import { all, db, one } from '../store/store.ts'
+import { cardOf } from './card.ts'
+import { YES } from './refresh.ts'
+
+/** As many as a tall window shows in one column. */
+const FIRST_CARDS = 12
+
+export function cardsOf(ids: number[]): Card[] {
+  return all(db.selectFrom('tasks').selectAll().where('id', 'in', ids)).map((task) => cardOf(task))
+}
+
+/** A pattern that finds the word in any letter case. LIKE knows only the cases of ASCII. */
+function globOf(word: string): string {
+  const letters = Array.from(word, (letter) => {
+    const cases = [letter.toLowerCase(), letter.toUpperCase()].filter((one) => one.length === letter.length)
+    return cases[0] !== cases[1] || '*?['.includes(letter) ? `[${letter}${cases.join('')}]` : letter
+  })
+  return `*${letters.join('')}*`
+}
+
+function idsIn(projectId: number, status: Status, words: string[]): number[] {
+  const column = db
+    .selectFrom('tasks')
+    .select('id')
+    .where('projectId', '=', projectId)
+    .where('status', '=', status)
+  const matching = words.reduce(
+    (query, word) =>
+      query.where(sql<boolean>`('#' || number || ' ' || title || ' ' || goal) glob ${globOf(word)}`),
+    column,
+  )
+  // One row of JSON is several times quicker to read than a row for each task.
+  const ids = db
+    .selectFrom(matching.orderBy('position').as('column'))
+    .select(sql<string>`json_group_array(id)`.as('ids'))
+  return JSON.parse(one(ids).ids) as number[]
+}
+
+export function boardOf(projectId: number, filter: string): Board {
+  const words = filter.split(/\s+/).filter(Boolean)
+  const ids = Object.fromEntries(
+    STATUSES.map((status) => [status, idsIn(projectId, status, words)]),
+  ) as Board['ids']
+  return { ids, cards: cardsOf(COLUMNS.flatMap((column) => ids[column].slice(0, FIRST_CARDS))) }
+}
+
+export function graphOf(projectId: number): { tasks: TaskLink[]; edges: [number, number][] } {
+  const links = db
+    .selectFrom('dependencies')
+    .innerJoin('tasks', 'tasks.id', 'taskId')
+    .where('projectId', '=', projectId)
+  const ends = links.select('taskId as id').union(links.select('afterId as id'))
+  return {
+    tasks: all(db.selectFrom('tasks').select(['id', 'number', 'title', 'status']).where('id', 'in', ends)),
+    edges: all(links.select(['afterId', 'taskId'])).map(({ afterId, taskId }) => [afterId, taskId]),
+  }
+}
+
+/** Decisions hold agents up, so they come before reviews. Within each, what has waited longest is first. */
+export function inboxItems(): InboxItem[] {
+  const waiting = all(
+    db.selectFrom('tasks').selectAll().where('inbox', '=', YES).orderBy('status').orderBy('since'),
+  )
+  return waiting.flatMap((task) => {
+    const item = { card: cardOf(task), project: get('projects', task.projectId).name }
+    const decisions = task.status === 'review' ? [null] : openDecisions(task.id).map(shown)
+    return decisions.map((decision) => ({ ...item, decision }))
+  })
+}

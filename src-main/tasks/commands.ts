@@ -1,0 +1,155 @@
+import type { Attachment } from '#shared/agent.ts'
+import { Problem } from '#shared/problem.ts'
+import { refusal } from '#shared/rules.ts'
+import type { Intent } from '#shared/task.ts'
+import { canResumeInTerminal } from '../agents/drivers.ts'
+import { instanceOf } from '../agents/instances.ts'
+import { endRun, liveRun } from '../agents/run.ts'
+import { conversationFor } from '../agents/supervisor.ts'
+import { openDecisions, settle, withdraw } from '../decisions/decisions.ts'
+import { activeOperations, cancel, ended, enqueue } from '../operations/queue.ts'
+import { touch } from '../store/feed.ts'
+import { get, remove, update } from '../store/rows.ts'
+import { afterCommit, transaction } from '../store/store.ts'
+import type { Operation, Task } from '../store/tables.ts'
+import { note } from './activity.ts'
+import { allow, factsOf } from './facts.ts'
+import { askForTurn, tellAgent, unsentMessages } from './messages.ts'
+import { pause } from './pause.ts'
+
+/** Lets work go on, with a turn for the agent unless it has one coming or a candidate to show. */
+export function resume(taskId: number): void {
+  const task = get('tasks', taskId)
+  update('tasks', taskId, { intent: 'start', fixAttempts: 0 })
+  pause(taskId, null)
+  const revertsCleanly = task.reverts !== null && task.checkpoint === null
+  if (task.mode === 'agent' && !task.candidateOpen && !revertsCleanly && unsentMessages(taskId).length === 0)
+    askForTurn(taskId)
+}
+
+export function startTask(taskId: number): void {
+  allow(taskId, 'start')
+  resume(taskId)
+}
+
+/**
+ * Breaks off whatever is under way for the task, and settles what it had asked. A waiting capture
+ * stays, for its checkpoint, and so does a landing that was cut short, to find out if it happened.
+ */
+export function breakOff(taskId: number, reason: string): Operation[] {
+  const operations = activeOperations(taskId).filter(({ kind, state, attempts }) => {
+    if (kind === 'cleanup' || kind === 'restore' || kind === 'update') return false
+    return state === 'running' || !(kind === 'capture' || (kind === 'land' && attempts > 0))
+  })
+  cancel(operations)
+  withdraw(taskId, reason)
+  pause(taskId, null)
+  afterCommit(() => void endRun(taskId))
+  return operations
+}
+
+/** Stops the task and leaves it with the intent. Gives the Operations that are now ending. */
+export function halt(taskId: number, intent: Exclude<Intent, 'start'>): Operation[] {
+  const { baseCommit } = get('tasks', taskId)
+  update('tasks', taskId, { intent: intent === 'stop' && baseCommit === null ? 'none' : intent })
+  for (const { id, text, attachments } of unsentMessages(taskId)) {
+    if (!text && attachments.length === 0) remove('messages', id)
+  }
+  return breakOff(taskId, 'The task was stopped')
+}
+
+/** Stopping what has stopped is no error. */
+export async function stopTask(taskId: number): Promise<void> {
+  const runEnded = endRun(taskId)
+  const operations = transaction(() => {
+    if (refusal(factsOf(get('tasks', taskId)), 'stop')) return []
+    note(taskId, 'agent', 'Stopped')
+    return halt(taskId, 'stop')
+  })
+  await Promise.all([runEnded, ended(operations)])
+}
+
+export function cancelTask(taskId: number): void {
+  const task = allow(taskId, 'cancel')
+  halt(taskId, 'cancel')
+  if (task.baseCommit !== null) enqueue('cleanup', task, {})
+}
+
+export function restoreTask(taskId: number): void {
+  allow(taskId, 'restore')
+  update('tasks', taskId, { intent: 'none' })
+  touch(taskId)
+}
+
+/** Makes a candidate of the files as they are. */
+export function markReady(taskId: number, hooks?: 'skip'): void {
+  const task = allow(taskId, 'ready')
+  halt(taskId, 'stop')
+  for (const { id, from } of unsentMessages(taskId)) if (from === 'forge') remove('messages', id)
+  update('tasks', taskId, { intent: 'start' })
+  enqueue('capture', task, { for: 'files', hooks })
+}
+
+/** A message to a task that is not in a turn takes the place of an answer to whatever it waits on. */
+export function sendMessage(
+  taskId: number,
+  text: string,
+  attachments: Attachment[],
+  interrupt: boolean,
+): void {
+  const facts = factsOf(allow(taskId, 'send'))
+  if (!text.trim() && attachments.length === 0) throw new Problem('Write a message, or attach a file.')
+  if (!facts.turnRunning) {
+    for (const decision of openDecisions(taskId))
+      settle(decision, { by: 'person', answer: 'Replied with a message' })
+  }
+  tellAgent(taskId, 'person', text, attachments)
+  if (!interrupt) return
+  pause(taskId, null)
+  cancel(activeOperations(taskId).filter(({ kind }) => kind === 'verify' || kind === 'opinion'))
+  afterCommit(() => liveRun(taskId)?.interrupt())
+}
+
+/** A turn that is under way is broken off, and taken up again afterwards. */
+export function updateFromBase(taskId: number): void {
+  const task = allow(taskId, 'update')
+  if (factsOf(task).turnRunning) {
+    breakOff(taskId, 'The task is being updated from its base')
+    tellAgent(
+      taskId,
+      'forge',
+      `Forge interrupted you to merge the latest ${task.targetBranch} into your branch. Carry on.`,
+    )
+  }
+  enqueue('update', task, {})
+}
+
+export function rewind(taskId: number, checkpoint: string): void {
+  const task = allow(taskId, 'rewind')
+  halt(taskId, task.intent === 'none' ? 'none' : 'stop')
+  enqueue('restore', task, { checkpoint })
+}
+
+export function canTakeOver(task: Task): boolean {
+  const instance = task.mode === 'agent' && instanceOf(task)
+  if (!instance || refusal(factsOf(task), 'takeOver') || liveRun(task.id)?.record.strategy === 'terminal')
+    return false
+  return canResumeInTerminal(instance.driver) && conversationFor(task.id, instance) !== null
+}
+
+export function takeOver(taskId: number): void {
+  const task = allow(taskId, 'takeOver')
+  if (!canTakeOver(task))
+    throw new Problem('The agent has no conversation that its own terminal could continue.')
+  halt(taskId, 'stop')
+  update('tasks', taskId, { intent: 'start' })
+  enqueue('run', task, { inTerminal: true })
+}
+
+/** Done, with what it landed if it landed anything. */
+export function finish(task: Task, landedCommit: string | null): void {
+  update('tasks', task.id, { doneAt: Date.now(), landedCommit, conflicts: null })
+  breakOff(task.id, 'The task is done')
+  for (const { id } of unsentMessages(task.id)) remove('messages', id)
+  enqueue('cleanup', task, {})
+}

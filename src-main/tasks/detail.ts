@@ -1,0 +1,86 @@
+import type { TaskDetail, TaskSummary } from '#shared/task.ts'
+import { CAPABILITIES, DRIVERS } from '../agents/drivers.ts'
+import { instanceOf } from '../agents/instances.ts'
+import { openDecisions, shown } from '../decisions/decisions.ts'
+import { latestPlan } from '../plans/plans.ts'
+import { get, latest, ofTask } from '../store/rows.ts'
+import { all } from '../store/store.ts'
+import type { Task } from '../store/tables.ts'
+import { terminalsOf } from '../terminals/terminals.ts'
+import { canTakeOver } from './commands.ts'
+import { linked, spentOn, worktreeOf } from './facts.ts'
+import { unsentMessages } from './messages.ts'
+
+function whereabouts({
+  id,
+  branch,
+  baseCommit,
+}: Task): Pick<TaskSummary, 'branch' | 'worktree' | 'candidate'> {
+  if (baseCommit === null) return { branch, worktree: null, candidate: null }
+  const worktree = worktreeOf(id)
+  return {
+    branch,
+    worktree: worktree?.state === 'ready' ? worktree.path : null,
+    candidate: latest('candidates', id)?.commit ?? null,
+  }
+}
+
+/** The failures that raise no Decision, for as long as nothing of their kind has run since. */
+function standingFailures(taskId: number): TaskDetail['failures'] {
+  const operations = all(
+    ofTask('operations', taskId).where('kind', 'in', ['cleanup', 'opinion']).orderBy('id'),
+  )
+  return [...new Map(operations.map((operation) => [operation.kind, operation])).values()].flatMap(
+    ({ id, state, failure }) => (state === 'failed' ? { id, message: failure ?? '' } : []),
+  )
+}
+
+export function detailOf(task: Task): TaskDetail {
+  const { id, goal, attachments, involvement, planFirst, instanceId, spendLimitUsd } = task
+  const instance = task.mode === 'agent' ? instanceOf(task) : undefined
+  const landing = latest('landings', id)
+  return {
+    goal,
+    criteria: all(ofTask('criteria', id).orderBy('id')),
+    attachments,
+    involvement,
+    planFirst,
+    instanceId,
+    agentName: instance?.name ?? null,
+    capabilities: instance ? CAPABILITIES[DRIVERS[instance.driver].strategy] : null,
+    canContinueInTerminal: canTakeOver(task),
+    spendLimitUsd,
+    spent: spentOn(id),
+    targetBranch: task.targetBranch ?? get('projects', task.projectId).baseBranch,
+    ...whereabouts(task),
+    hasPlan: latestPlan(id) !== undefined,
+    after: linked(id, 'after'),
+    blocks: linked(id, 'blocks'),
+    decisions: openDecisions(id).map(shown),
+    unsent: unsentMessages(id).filter(({ from }) => from === 'person'),
+    runs: all(ofTask('runs', id).orderBy('id')).map((run) => ({
+      id: run.id,
+      agent: run.role === 'reviewer' ? `${run.instance.name} (review)` : run.instance.name,
+      outcome: run.outcome,
+      startedAt: run.startedAt,
+    })),
+    terminals: terminalsOf(id),
+    failures: standingFailures(id),
+    authority: landing?.landedAt ? landing.authority : null,
+  }
+}
+
+export function summaryOf(task: Task): TaskSummary {
+  const { id, number, title, status, goal } = task
+  const criteria = all(ofTask('criteria', id).orderBy('id')).map(({ text }) => text)
+  return {
+    id,
+    number,
+    title,
+    status,
+    goal,
+    criteria,
+    after: linked(id, 'after').map((link) => link.number),
+    ...whereabouts(task),
+  }
+}

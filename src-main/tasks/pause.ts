@@ -1,0 +1,29 @@
+import { touch } from '../store/feed.ts'
+import { update } from '../store/rows.ts'
+import { afterCommit, all, db, transaction } from '../store/store.ts'
+
+/** A timer stands still while the machine sleeps, so a long wait is checked against the clock this often. */
+const LONGEST_TIMER_MS = 60_000
+
+let timer: NodeJS.Timeout | undefined
+
+/** Holds the task's next turn back until then, or with null lets it go. */
+export function pause(taskId: number, until: number | null): void {
+  update('tasks', taskId, { pausedUntil: until })
+  touch(taskId)
+  if (until !== null) afterCommit(wakePaused)
+}
+
+/** Lets go of the tasks whose time has come, and waits for the next. */
+export function wakePaused(): void {
+  stopWaking()
+  const tasks = db.selectFrom('tasks').select(['id', 'pausedUntil']).where('pausedUntil', 'is not', null)
+  const waits = all(tasks).map(({ id, pausedUntil }) => ({ id, ms: (pausedUntil ?? 0) - Date.now() }))
+  transaction(() => waits.filter(({ ms }) => ms <= 0).forEach(({ id }) => pause(id, null)))
+  const left = waits.map(({ ms }) => ms).filter((ms) => ms > 0)
+  if (left.length > 0) timer = setTimeout(wakePaused, Math.min(...left, LONGEST_TIMER_MS))
+}
+
+export function stopWaking(): void {
+  clearTimeout(timer)
+}

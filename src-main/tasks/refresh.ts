@@ -1,0 +1,138 @@
+import { sql } from 'kysely'
+import { awaitsReview, holdsSlot, isBusy, nextStep, statusOf } from '#shared/rules.ts'
+import type { TaskFacts } from '#shared/task.ts'
+import { endRun } from '../agents/run.ts'
+import { CANCEL, raise, withdraw } from '../decisions/decisions.ts'
+import { enqueue } from '../operations/queue.ts'
+import { appSettings } from '../projects/settings.ts'
+import { publish, touch } from '../store/feed.ts'
+import { find, update } from '../store/rows.ts'
+import { afterCommit, all, db, first } from '../store/store.ts'
+import type { Task } from '../store/tables.ts'
+import { cardOf } from './card.ts'
+import { doing } from './doing.ts'
+import { factsOf, linked } from './facts.ts'
+import { entryPosition } from './position.ts'
+import { isOverLimit, raiseSpending } from './spending.ts'
+
+/** A literal, so that SQLite can tell that the flag's partial index applies. */
+export const YES = sql.lit(true)
+
+function slotHolders(): number[] {
+  return all(db.selectFrom('tasks').select('id').where('slot', '=', YES)).map(({ id }) => id)
+}
+
+export function runningAgents(): number {
+  return slotHolders().length
+}
+
+/** The projects in which as many tasks await review as the person allows. */
+function fullProjects(): number[] {
+  const reviews = db.selectFrom('tasks').where('inbox', '=', YES).where('status', '=', 'review')
+  const counts = reviews.innerJoin('projects', 'projects.id', 'projectId').groupBy('projectId')
+  return all(counts.select(({ fn }) => ['projectId', 'settings', fn.countAll<number>().as('count')]))
+    .filter(({ settings, count }) => count >= (settings.maxInReview ?? Infinity))
+    .map(({ projectId }) => projectId)
+}
+
+function hasRoom(task: Task): boolean {
+  if (task.mode === 'manual') return true
+  if (slotHolders().filter((id) => id !== task.id).length >= appSettings().maxAgents) return false
+  return task.baseCommit !== null || !fullProjects().includes(task.projectId)
+}
+
+/** Asks about a cancelled dependency for as long as the task would wait for it in vain. */
+function watchDependencies(task: Task, facts: TaskFacts): boolean {
+  if (facts.waitsFor.length === 0 || statusOf(facts) !== 'queued') return false
+  const gone = linked(task.id, 'after').find(({ status }) => status === 'cancelled')
+  if (!gone) return false
+  const options = [
+    {
+      label: `Go on without #${gone.number}`,
+      choice: { action: 'drop_dependency', taskId: gone.id } as const,
+    },
+    { label: 'Put it back in To do', choice: { action: 'stop' } as const },
+    CANCEL,
+  ]
+  const why = `This task was to start after "${gone.title}".`
+  raise(task.id, { kind: 'notice', title: `#${gone.number} was cancelled`, why, options }, `after ${gone.id}`)
+  return true
+}
+
+/** Begins what the task is due for, if it can. Says whether that changed its records. */
+function advance(task: Task, facts: TaskFacts): boolean {
+  if (watchDependencies(task, facts)) return true
+  const step = nextStep(facts)
+  if (step === 'run' && isOverLimit(task)) raiseSpending(task)
+  else if (step && hasRoom(task)) enqueue(step, task, {})
+  else if (isStalled(facts)) update('tasks', task.id, { intent: 'stop' })
+  else return false
+  return true
+}
+
+/** Its agent has nothing left to do and nothing to show, which is what stopped means. */
+function isStalled(facts: TaskFacts): boolean {
+  const wanted = facts.mode === 'agent' && facts.intent === 'start' && facts.pausedUntil === null
+  return wanted && statusOf(facts) === 'working' && !isBusy(facts)
+}
+
+/** Stores what is derived from the task's records, and tells the feed. Says whether it made room. */
+function refresh(taskId: number, moved: boolean): boolean {
+  const task = find('tasks', taskId)
+  if (!task) return false
+  const facts = factsOf(task)
+  if (advance(task, facts)) return refresh(taskId, moved)
+
+  const status = statusOf(facts)
+  const derived = {
+    due: nextStep(facts) !== null,
+    slot: holdsSlot(facts),
+    inbox: status === 'needs_you' || awaitsReview(facts),
+    ...(status !== task.status && {
+      status,
+      since: Date.now(),
+      position: entryPosition(task.projectId, status),
+    }),
+  }
+  update('tasks', taskId, derived)
+  if (!isBusy(facts)) {
+    doing.delete(taskId)
+    afterCommit(() => void endRun(taskId))
+  }
+  const card = cardOf({ ...task, ...derived }, facts)
+  publish({ topic: 'task', card, moved: moved || status !== task.status })
+  if (derived.inbox && (!task.inbox || status !== task.status)) {
+    publish({ topic: 'attention', card, text: card.decision?.title ?? 'Ready for review' })
+  }
+  if (status !== task.status && [status, task.status].some((end) => end === 'done' || end === 'cancelled')) {
+    for (const { id } of linked(taskId, 'blocks')) {
+      withdraw(id, `#${task.number} was restored`, ({ subject }) => subject === `after ${taskId}`)
+      touch(id)
+    }
+  }
+  return (task.slot && !derived.slot) || (task.inbox && !derived.inbox)
+}
+
+/** Starts queued tasks while there is room: first those that have begun, then from the top. */
+export function admitQueued(): void {
+  while (runningAgents() < appSettings().maxAgents) {
+    const next = first(
+      db
+        .selectFrom('tasks')
+        .select('id')
+        .where('due', '=', YES)
+        .where((eb) => eb('baseCommit', 'is not', null).or('projectId', 'not in', fullProjects()))
+        .orderBy((eb) => eb('baseCommit', 'is', null))
+        .orderBy('position')
+        .limit(1),
+    )
+    if (!next) return
+    refresh(next.id, false)
+  }
+}
+
+/** Runs at the end of every transaction that touched a task. */
+export function refreshTasks(touched: Map<number, boolean>): void {
+  const madeRoom = [...touched].map(([taskId, moved]) => refresh(taskId, moved))
+  if (madeRoom.includes(true)) admitQueued()
+}

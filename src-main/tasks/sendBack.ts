@@ -1,0 +1,55 @@
+import type { Note } from '#shared/activity.ts'
+import type { DecisionOption } from '#shared/decision.ts'
+import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
+import { instanceOf, isStructured, shortNameOf } from '../agents/instances.ts'
+import { get, update } from '../store/rows.ts'
+import { note } from './activity.ts'
+import { tellAgent } from './messages.ts'
+
+const MAX_FIX_ATTEMPTS = 3
+
+export interface Fault {
+  topic: Note['topic']
+  /** What went wrong, in a few words. */
+  title: string
+  output: string
+  /** What the agent is to do about it. */
+  instruction: string
+  /** What a person can do besides sending it back. */
+  options?: DecisionOption[]
+  /** Why the agent is not the one to ask, if it is not. */
+  notTheAgents?: string
+}
+
+/** Returns a fault to the agent, three times at most, and then to the person. */
+export function sendBack(taskId: number, fault: Fault): void {
+  const task = get('tasks', taskId)
+  if (task.intent !== 'start') return
+  const { topic, title, output, instruction, options = [], notTheAgents } = fault
+  const instance = task.mode === 'agent' ? instanceOf(task) : undefined
+  const text = `${title}. ${instruction}\n\n${output}`
+  const spent = task.fixAttempts >= MAX_FIX_ATTEMPTS
+  if (instance && isStructured(instance) && !spent && !notTheAgents) {
+    const attempt = `${task.fixAttempts + 1} of ${MAX_FIX_ATTEMPTS}`
+    note(taskId, topic, `${title}, sent back to ${shortNameOf(instance)} (${attempt})`, {
+      tone: 'fail',
+      detail: output,
+    })
+    update('tasks', taskId, { fixAttempts: task.fixAttempts + 1 })
+    return tellAgent(taskId, 'forge', text)
+  }
+  note(taskId, topic, title, { tone: 'fail', detail: output })
+  const fix: DecisionOption = instance
+    ? { label: `Send it to ${shortNameOf(instance)}`, choice: { action: 'resume', message: text } }
+    : { label: 'Fix it by hand', choice: { action: 'resume' } }
+  raise(taskId, {
+    kind: 'failure',
+    title,
+    why:
+      notTheAgents ??
+      (spent ? `It has gone back to the agent ${MAX_FIX_ATTEMPTS} times already.` : instruction),
+    detail: output,
+    options: [fix, ...options, CANCEL],
+    words: replyBox(task),
+  })
+}
