@@ -13,14 +13,15 @@ install(join(root, 'e2e', 'agents'))
 const electron = runnableElectron()
 build()
 
+// Tests run on the Node that ships: better-sqlite3 and execa need a newer one than the system may have.
+const asNode = { ELECTRON_RUN_AS_NODE: '1' }
 const codes = []
 if (files.length === 0 || units.length > 0) {
-  // Unit tests run on the Node that ships, which is also the one that better-sqlite3 needs.
   const vitest = [electron, 'node_modules/vitest/vitest.mjs', 'run', ...units]
-  codes.push(await foreground(vitest, { ELECTRON_RUN_AS_NODE: '1' }))
+  codes.push(await foreground(vitest, asNode))
 }
 if (files.length === 0 || specs.length > 0) {
-  const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', '-c', 'e2e', ...specs]
-  codes.push(await foreground(onVirtualDesktop(playwright), { FORGE_ELECTRON: electron }))
+  const playwright = [electron, 'node_modules/@playwright/test/cli.js', 'test', '-c', 'e2e', ...specs]
+  codes.push(await foreground(onVirtualDesktop(playwright), { ...asNode, FORGE_ELECTRON: electron }))
 }
 process.exit(Math.max(...codes))
