@@ -25,6 +25,8 @@ async function start(): Promise<void> {
   await app.whenReady()
   const opening = Promise.withResolvers<Forge>()
   const window = new MainWindow(opening.promise)
+  // Set later, the menu would bring its bar back into the window.
+  Menu.setApplicationMenu(applicationMenu(() => void opening.promise.then(askThenQuit)))
   // The renderer boots in its own process while this one loads the core.
   if (!process.argv.includes(TRAY_ONLY)) window.show()
   app.on('second-instance', (_event, argv) => {
@@ -47,7 +49,6 @@ async function start(): Promise<void> {
   const server = await serve(forge)
   app.on('will-quit', () => server.close())
   notifyOfAttention(forge, window)
-  Menu.setApplicationMenu(applicationMenu(() => void askThenQuit(forge)))
   showTray(forge, window)
 }
 
@@ -72,7 +73,7 @@ export function runDesktop(): void {
   if (!app.requestSingleInstanceLock()) return app.exit()
   process.on('uncaughtException', logError)
   process.on('unhandledRejection', logError)
-  // Spares the default menu, which would be built before the window.
+  // Spares building the default menu.
   Menu.setApplicationMenu(null)
   start().catch(failToStart)
 }

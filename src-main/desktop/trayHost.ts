@@ -1,5 +1,5 @@
 import { execa } from 'execa'
-import { createClient } from 'x11'
+import { createClient } from 'x11/lib/xcore.js'
 
 /** A desktop that takes longer than this to answer is taken to have no tray. */
 const ANSWER_LIMIT_MS = 1000

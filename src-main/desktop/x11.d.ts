@@ -1,5 +1,5 @@
 /** The part of the `x11` package that Forge uses. It ships no types. */
-declare module 'x11' {
+declare module 'x11/lib/xcore.js' {
   type Answer = (error: Error | null, value: number) => void
 
   interface Client {
