@@ -1,6 +1,6 @@
+import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { userInfo } from 'node:os'
-import { execa } from 'execa'
 
 export type Environment = Record<string, string>
 
@@ -25,26 +25,42 @@ export function userShell(): string {
   return process.env['SHELL'] ?? userInfo().shell ?? '/bin/sh'
 }
 
+/** Profiles print banners, and start daemons that hold the pipe open, so the output is read between markers. */
+function printVariables(env: Environment): Promise<string> {
+  const marker = randomUUID()
+  const script = `printf ${marker}; /usr/bin/env -0; printf ${marker}`
+  const shell = spawn(userShell(), ['-i', '-l', '-c', script], {
+    env,
+    timeout: LOGIN_SHELL_LIMIT_MS,
+    killSignal: 'SIGKILL',
+    stdio: ['ignore', 'pipe', 'ignore'],
+    detached: true,
+  })
+  return new Promise((resolve) => {
+    const finish = (variables: string): void => {
+      clearTimeout(limit)
+      shell.stdout.destroy()
+      resolve(variables)
+    }
+    const limit = setTimeout(finish, LOGIN_SHELL_LIMIT_MS, '')
+    let output = ''
+    shell.stdout.setEncoding('utf8').on('data', (text: string) => {
+      output += text
+      const [, variables = '', rest] = output.split(marker)
+      if (rest !== undefined) finish(variables)
+    })
+    shell.on('error', () => finish('')).on('close', () => finish(''))
+  })
+}
+
 /**
  * The variables of an interactive login shell, which is where version managers put their PATH.
  * If the shell gives none in time, these are Forge's own.
  */
-export async function readLoginEnvironment(): Promise<Environment> {
+async function readLoginEnvironment(): Promise<Environment> {
   const inherited = withoutInternal(Object.entries(process.env))
   if (process.platform === 'win32') return inherited
-  // Profiles print banners, so the variables stand between two markers.
-  const marker = randomUUID()
-  const script = `printf ${marker}; /usr/bin/env -0; printf ${marker}`
-  const { stdout } = await execa(userShell(), ['-i', '-l', '-c', script], {
-    env: inherited,
-    extendEnv: false,
-    stdin: 'ignore',
-    detached: true,
-    timeout: LOGIN_SHELL_LIMIT_MS,
-    killSignal: 'SIGKILL',
-    reject: false,
-  })
-  const lines = (stdout ?? '').split(marker)[1]?.split('\0').filter(Boolean) ?? []
+  const lines = (await printVariables(inherited)).split('\0').filter(Boolean)
   const login = withoutInternal(
     lines.map((line) => [line.split('=', 1).join(), line.slice(line.indexOf('=') + 1)]),
   )

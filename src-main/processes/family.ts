@@ -8,7 +8,9 @@ import { listProcesses, MARK, type ProcessEntry } from './table.ts'
 /** Time to remove lock files and flush a transcript before SIGKILL. */
 const TERM_GRACE_MS = 2000
 /** Only a parent is told of a process's end, so the end of a stranger has to be looked for. */
-const LOOK_AGAIN_MS = 30
+const LOOK_AGAIN_MS = 15
+/** A process stuck in the kernel survives even SIGKILL, and must not hold up its caller for good. */
+const MAX_KILLS = 100
 
 function workspaceMark(): string {
   return createHash('sha256').update(dataFolder()).digest('hex').slice(0, 12)
@@ -16,6 +18,17 @@ function workspaceMark(): string {
 
 function identity({ pid, startedAt }: ProcessEntry): string {
   return `${pid} ${startedAt}`
+}
+
+/** An agent's `forge` command can start the app, whose own processes then carry that agent's mark. */
+function withoutForge(entries: ProcessEntry[]): ProcessEntry[] {
+  const inherited = process.env[MARK]
+  const own = new Set([process.pid])
+  for (const pid of own) {
+    for (const entry of entries)
+      if (inherited && entry.parent === pid && entry.mark === inherited) own.add(entry.pid)
+  }
+  return entries.filter(({ pid }) => !own.has(pid))
 }
 
 /**
@@ -44,7 +57,7 @@ export class Family {
   /** Lists the members and remembers them, so that they are still found after their parents exit. */
   async survey(): Promise<ProcessEntry[]> {
     if (process.platform === 'win32') return []
-    const others = (await listProcesses()).filter(({ pid }) => pid !== process.pid)
+    const others = withoutForge(await listProcesses())
     const members = new Set(
       others.filter(
         (entry) =>
@@ -67,13 +80,13 @@ export class Family {
     if (process.platform === 'win32' && this.#leader) {
       await execa('taskkill', ['/pid', String(this.#leader), '/t', '/f'], { reject: false })
     }
-    const started = Date.now()
+    const started = performance.now()
     const asked = new Set<number>()
-    // A process stuck in the kernel survives even SIGKILL, and must not hold up its caller for good.
-    while (Date.now() - started < 2 * TERM_GRACE_MS) {
+    for (let kills = 0; kills < MAX_KILLS;) {
       const members = await this.survey()
       if (members.length === 0) return
-      const overdue = Date.now() - started > TERM_GRACE_MS
+      const overdue = performance.now() - started > TERM_GRACE_MS
+      if (overdue) kills++
       for (const { pid } of members.filter((member) => overdue || !asked.has(member.pid))) {
         asked.add(pid)
         try {

@@ -22,7 +22,7 @@ async function fromProc(pid: string): Promise<ProcessEntry[]> {
   const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '')
   const stat = await read('stat')
   const [state, parent, group, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  if (!state || state === 'Z' || group === '0') return []
+  if (!state || state === 'Z') return []
   const mark = markIn(await read('environ'))
   return [{ pid: Number(pid), parent: Number(parent), group: Number(group), startedAt: rest[16] ?? '', mark }]
 }
