@@ -63,8 +63,8 @@ export async function elicit(
   const form = Form.safeParse(params).data
   const fields = Object.entries(form?.requestedSchema.properties ?? {})
   if (!form || fields.length === 0) {
-    const { allow } = await link.permit(toolPermission(tool, params), id)
-    return allow ? { action: 'accept', content: {} } : { action: 'decline' }
+    const verdict = await link.permit(toolPermission(tool, params), id)
+    return verdict?.allow ? { action: 'accept', content: {} } : { action: 'decline' }
   }
   const answers = await link.ask(
     fields.map(([, field]) => fieldQuestion(form.message, field)),

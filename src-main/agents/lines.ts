@@ -1,29 +1,36 @@
-/** Room for a tool result that carries a few images in base64. A longer line is dropped unread. */
-export const MAX_LINE_BYTES = 16 * 1024 * 1024
+import type { Readable } from 'node:stream'
 
-/** Returns a function that takes chunks of output. A line over the limit is reported once, as null. */
-export function lineReader(onLine: (line: string | null) => void): (chunk: Buffer) => void {
+/** Room for a tool result that carries a few images in base64. A longer line is dropped unread. */
+const MAX_LINE_BYTES = 16 * 1024 * 1024
+
+/** Reports each line that is not blank. A line over the limit is reported once, as null. */
+export function readLines(stream: Readable, onLine: (line: string | null) => void): void {
   let parts: Buffer[] = []
   let length = 0
-  const add = (part: Buffer): void => {
-    const wasOver = length > MAX_LINE_BYTES
+
+  function add(part: Buffer): void {
+    if (length > MAX_LINE_BYTES) return
     length += part.length
-    if (length <= MAX_LINE_BYTES) parts.push(part)
-    else if (!wasOver) {
-      parts = []
-      onLine(null)
-    }
+    parts.push(part)
+    if (length <= MAX_LINE_BYTES) return
+    parts = []
+    onLine(null)
   }
-  return (chunk) => {
+
+  function finish(): void {
+    const line = Buffer.concat(parts).toString().trim()
+    parts = []
+    length = 0
+    if (line) onLine(line)
+  }
+
+  stream.on('end', finish).on('data', (chunk: Buffer) => {
     let start = 0
     for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n', start)) {
       add(chunk.subarray(start, end))
-      const line = Buffer.concat(parts).toString().trim()
-      parts = []
-      length = 0
+      finish()
       start = end + 1
-      if (line) onLine(line)
     }
     add(chunk.subarray(start))
-  }
+  })
 }

@@ -8,7 +8,7 @@ export interface Purpose {
   resumeInTerminal?: string
 }
 
-export interface Settings {
+interface Settings {
   args: string[]
   env?: Environment
 }

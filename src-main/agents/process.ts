@@ -1,8 +1,10 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { setTimeout } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
+import { messageOf } from '#shared/problem.ts'
 import { Family } from '../processes/family.ts'
-import { lineReader } from './lines.ts'
+import { readLines } from './lines.ts'
 import { RawLog, redact } from './log.ts'
 import type { Launch } from './strategy.ts'
 
@@ -14,65 +16,31 @@ const DRAIN_LIMIT_MS = 1000
 export class AgentProcess {
   /** Resolves when no process of the family is left, to the command, how it ended, and its last stderr. */
   readonly ended: Promise<string>
-  readonly #child: ChildProcessWithoutNullStreams
   readonly #family = new Family()
   readonly #log: RawLog
-  #running = true
+  #child: ChildProcessWithoutNullStreams | undefined
+  #stderr = ''
 
   /** `onLine` gets null in place of a line that is too long to read. */
-  constructor({ command, args, cwd, env, logFile, secrets }: Launch, onLine: (line: string | null) => void) {
-    const log = (this.#log = new RawLog(logFile, secrets))
-    const options = {
-      cwd,
-      env: this.#family.marked(env),
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    }
-    const child = (this.#child = spawn(command, args, options))
-    this.#family.setLeader(child.pid)
-    const commandLine = [command, ...args].join(' ')
-    log.write(`$ ${commandLine}`)
-
-    let stderr = ''
-    const readOutput = lineReader((line) => {
-      log.write(`< ${line ?? '(too long)'}`)
-      onLine(line)
-    })
-    const readErrors = lineReader((line) => {
-      log.write(`! ${line ?? '(too long)'}`)
-      stderr = `${stderr}\n${redact(line ?? '', secrets)}`.slice(-STDERR_TAIL_CHARS)
-    })
-    // The last line may lack its line break.
-    child.stdout.on('data', readOutput).on('end', () => readOutput(Buffer.from('\n')))
-    child.stderr.on('data', readErrors).on('end', () => readErrors(Buffer.from('\n')))
-    // Writing to a process that has died fails, and its exit says why.
-    child.stdin.on('error', () => {})
-
-    const drained = new Promise((resolve) => child.once('close', resolve))
-    this.ended = new Promise<string>((resolve) => {
-      child.on('error', (error) => resolve(`could not start in ${cwd}: ${error.message}`))
-      child.once('exit', (code, signal) =>
-        resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`),
-      )
-    }).then(async (how) => {
-      this.#running = false
-      this.#family.setLeader(undefined)
-      await this.#family.end()
-      await Promise.race([drained, setTimeout(DRAIN_LIMIT_MS)])
-      child.stdout.destroy()
-      child.stderr.destroy()
-      log.write(`$ ${how}`)
-      await log.close()
-      return `${redact(commandLine, secrets)}\n${how}${stripVTControlCharacters(stderr)}`
-    })
+  constructor(launch: Launch, onLine: (line: string | null) => void) {
+    const commandLine = [launch.command, ...launch.args].join(' ')
+    this.#log = new RawLog(launch.logFile, launch.secrets)
+    this.#log.write(`$ ${commandLine}`)
+    this.ended = this.#run(launch, onLine)
+      .catch((error) => `could not start in ${launch.cwd}: ${messageOf(error)}`)
+      .then(async (how) => {
+        this.#log.write(`$ ${how}`)
+        await this.#log.close()
+        return `${commandLine}\n${how}${stripVTControlCharacters(this.#stderr)}`
+      })
   }
 
   get running(): boolean {
-    return this.#running
+    return this.#child !== undefined
   }
 
   send(message: object): void {
-    if (!this.#child.stdin.writable) return
+    if (!this.#child?.stdin.writable) return
     const line = JSON.stringify(message)
     this.#log.write(`> ${line}`)
     this.#child.stdin.write(`${line}\n`)
@@ -82,8 +50,40 @@ export class AgentProcess {
   async stop(interrupt: () => Promise<void>): Promise<void> {
     await this.#family.survey()
     await interrupt()
-    this.#child.stdin.end()
+    this.#child?.stdin.end()
     await this.#family.end()
     await this.ended
+  }
+
+  async #run(
+    { command, args, cwd, env, secrets }: Launch,
+    onLine: (line: string | null) => void,
+  ): Promise<string> {
+    const detached = process.platform !== 'win32'
+    const child = spawn(command, args, { cwd, env: this.#family.marked(env), detached, windowsHide: true })
+    // Without a pid it has not started, and the reason follows as an error.
+    if (child.pid === undefined) await once(child, 'spawn')
+    this.#child = child
+    this.#family.setLeader(child.pid)
+    readLines(child.stdout, (line) => {
+      this.#log.write(`< ${line ?? '(too long)'}`)
+      onLine(line)
+    })
+    readLines(child.stderr, (line) => {
+      this.#log.write(`! ${line ?? '(too long)'}`)
+      this.#stderr = `${this.#stderr}\n${redact(line ?? '', secrets)}`.slice(-STDERR_TAIL_CHARS)
+    })
+    // Writing to a process that has died fails, and its exit says why.
+    child.stdin.on('error', () => {})
+
+    const drained = once(child, 'close')
+    const [code, signal] = await once(child, 'exit')
+    this.#child = undefined
+    this.#family.setLeader(undefined)
+    await this.#family.end()
+    await Promise.race([drained, setTimeout(DRAIN_LIMIT_MS)])
+    child.stdout.destroy()
+    child.stderr.destroy()
+    return signal ? `was ended by ${signal}` : `exited with code ${code}`
   }
 }

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { AgentEvent, Permission, Question, ToolCall, TurnEnd } from '#shared/agent.ts'
 import { messageOf } from '#shared/problem.ts'
@@ -18,8 +19,8 @@ export interface Link {
   send(message: object): void
   /** The end of a turn is not reported: `run` resolves to it. */
   report(readings: Reading[]): void
-  /** `request` is the protocol's id for the request, and `call` that of the tool call it is about. */
-  permit(permission: Permission, request: string | number, call?: string): Promise<Verdict>
+  /** `request` is the protocol's id for it, and `call` that of its tool call. Resolves to null if it is withdrawn. */
+  permit(permission: Permission, request: string | number, call?: string): Promise<Verdict | null>
   /** Asks one question after the other. Resolves to null if the request is withdrawn. */
   ask(questions: Question[], request: string | number): Promise<string[] | null>
   withdraw(request: string | number): void
@@ -31,6 +32,10 @@ export interface Protocol {
   receive(message: unknown): void
   /** Runs a turn, and interrupts it on the signal. It need not settle if the process dies. */
   run(prompt: Prompt, signal: AbortSignal): Promise<TurnEnd>
+}
+
+export function isReadOnly({ access }: Launch): boolean {
+  return access === 'read' || access === 'plan'
 }
 
 interface Turn extends PromiseWithResolvers<TurnEnd> {
@@ -54,6 +59,8 @@ export class PipedSession implements Session {
   constructor(launch: Launch, host: Host, connect: (link: Link) => Protocol) {
     this.#launch = launch
     this.#host = host
+    // Agents drop a folder that is missing at their start, and attachments may come with a later message.
+    mkdirSync(launch.attachmentFolder, { recursive: true })
     this.#process = new AgentProcess(launch, (line) => this.#read(line))
     this.#protocol = connect({
       send: (message) => this.#process.send(message),
@@ -164,14 +171,13 @@ export class PipedSession implements Session {
     else turn.resolve(end.detail ? { ...end, detail: this.#redact(end.detail) } : end)
   }
 
-  async #permit(permission: Permission, request: string | number, call?: string): Promise<Verdict> {
-    const readOnly = this.#launch.access === 'read' || this.#launch.access === 'plan'
+  async #permit(permission: Permission, request: string | number, call?: string): Promise<Verdict | null> {
     const verdict: Verdict | null =
-      readOnly && permission.kind === 'edit'
+      isReadOnly(this.#launch) && permission.kind === 'edit'
         ? { allow: false, reason: 'This run is read-only. Change no files.' }
         : await this.#request(request, (signal) => this.#host.permit(permission, signal))
     if (call && verdict?.allow === false) this.#deniedCalls.add(call)
-    return verdict ?? { allow: false, reason: 'The request was withdrawn.' }
+    return verdict
   }
 
   #ask(questions: Question[], request: string | number): Promise<string[] | null> {

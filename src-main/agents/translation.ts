@@ -85,7 +85,7 @@ export function unifiedDiff(path: string, before: string, after: string): string
 
 /** Counts the changed lines in the unified diffs of some files. */
 export function lineCounts(diffs: string[]): Pick<ToolCall, 'added' | 'removed'> {
-  const lines = diffs.flatMap((diff) => diff.slice(Math.max(0, diff.search(/^@@/m))).split('\n'))
+  const lines = diffs.flatMap((diff) => diff.replace(/^--- .*\n\+\+\+ .*/, '').split('\n'))
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length
   return { added: count('+'), removed: count('-') }
 }

@@ -31,7 +31,9 @@ export const geminiPreset: Preset = async ({ access, model, resumeInTerminal }) 
   const mode = resumeInTerminal && access === 'edit' ? 'auto_edit' : MODES[access]
   return {
     args: [
-      ...(resumeInTerminal ? option('resume', resumeInTerminal) : ['--acp']),
+      ...(resumeInTerminal
+        ? option('resume', resumeInTerminal)
+        : ['--acp', '--include-directories={attachmentFolder}']),
       ...option('approval-mode', mode),
       ...option('model', model),
       ...option('admin-policy', access === 'edit' || access === 'unrestricted' ? null : await policyFile()),

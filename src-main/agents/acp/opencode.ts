@@ -4,20 +4,39 @@ import type { Access } from '#shared/agent.ts'
 import { Problem } from '#shared/problem.ts'
 import { option, type Preset } from '../preset.ts'
 
-const Agent = z.looseObject({
-  permission: z.union([z.string(), z.record(z.string(), z.unknown())]).optional(),
+const Section = z.record(z.string(), z.unknown()).optional()
+const Rules = z.union([z.string().transform((action) => ({ '*': action })), Section])
+const Config = z.looseObject({
+  tools: Section,
+  permission: Rules,
+  experimental: Section,
+  agent: z.record(z.string(), z.looseObject({ permission: Rules })).optional(),
 })
-const Config = z.looseObject({ agent: z.record(z.string(), Agent).optional() })
 
-/** Left alone, OpenCode runs everything unasked. Its question tool never reaches an ACP client. */
-function permissions(access: Access): Record<string, unknown> {
-  if (access === 'unrestricted') return { '*': 'allow', question: 'deny' }
-  const harmless = ['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'todowrite'].map((tool) => [
-    tool,
-    'allow',
-  ])
-  const edit = access === 'read' || access === 'plan' ? 'deny' : 'ask'
-  return { '*': 'ask', ...Object.fromEntries(harmless), edit, question: 'deny' }
+/**
+ * Left alone, OpenCode uses these tools unasked; the last pattern is for MCP tools. The last rule that matches
+ * wins, so these must come before the user's own: a name that is also under `tools` does, and the stars keep
+ * it from replacing the user's rule of that name.
+ */
+const GUARDED = ['bash*', 'edit*', 'web*', '*_*']
+
+/** The rules that outrank the user's own. */
+const FORCED: Record<Access, object> = {
+  read: { edit: 'deny' },
+  plan: { edit: 'deny' },
+  ask: { edit: 'ask' },
+  edit: {},
+  unrestricted: { '*': 'allow' },
+}
+
+/** Neither its questions nor its subagents' permission requests reach an ACP client, so they would hang a turn. */
+function unusable(access: Access): object {
+  return {
+    question: 'deny',
+    plan_enter: 'deny',
+    plan_exit: 'deny',
+    ...(access !== 'unrestricted' && { task: 'deny' }),
+  }
 }
 
 function inlineConfig(text = '{}'): z.infer<typeof Config> {
@@ -31,18 +50,25 @@ function inlineConfig(text = '{}'): z.infer<typeof Config> {
 }
 
 export const openCodePreset: Preset = ({ access, model, resumeInTerminal, env }) => {
-  const config = inlineConfig(env['OPENCODE_CONFIG_CONTENT'])
+  const own = inlineConfig(env['OPENCODE_CONFIG_CONTENT'])
   const name = access === 'plan' ? 'plan' : 'build'
-  const agent = { ...config.agent, [name]: { ...config.agent?.[name], permission: permissions(access) } }
+  const guarded = (value: unknown): object => Object.fromEntries(GUARDED.map((tool) => [tool, value]))
+  const forced = { ...FORCED[access], ...(!resumeInTerminal && unusable(access)) }
+  const agent = own.agent?.[name]
+  const config = {
+    ...own,
+    ...(model && { model }),
+    default_agent: name,
+    tools: { ...guarded(true), ...own.tools },
+    permission: { ...guarded(access === 'unrestricted' ? 'allow' : 'ask'), ...own.permission, ...forced },
+    agent: { ...own.agent, [name]: { ...agent, permission: { ...agent?.permission, ...forced } } },
+    // Otherwise a refusal ends the turn at once, as if the work were done.
+    experimental: { ...own.experimental, continue_loop_on_deny: true },
+  }
   return {
     args: resumeInTerminal ? [...option('session', resumeInTerminal), ...option('agent', name)] : ['acp'],
     env: {
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({
-        ...config,
-        ...(model && { model }),
-        default_agent: name,
-        agent,
-      }),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
       // It also serves an HTTP API on loopback, which is open to every local process without this.
       OPENCODE_SERVER_PASSWORD: randomUUID(),
     },

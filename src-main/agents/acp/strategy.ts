@@ -5,7 +5,7 @@ import type { Permission, TurnEnd } from '#shared/agent.ts'
 import { inlineImages, textWithPaths } from '../attachments.ts'
 import { elicit } from '../elicitation.ts'
 import { type Reply, rpcPeer, UNKNOWN_METHOD } from '../rpc.ts'
-import { type Link, PipedSession, type Protocol } from '../session.ts'
+import { isReadOnly, type Link, PipedSession, type Protocol } from '../session.ts'
 import type { Launch, Strategy } from '../strategy.ts'
 import { PLAN_SENT, refusal, toolPermission } from '../translation.ts'
 import { handshake } from './handshake.ts'
@@ -48,7 +48,7 @@ function connect(launch: Launch, link: Link): Protocol {
 
   /** Resolves to the option to answer with, if any. */
   async function decide(request: PermissionRequest, id: string | number): Promise<string | undefined> {
-    const { permission, plan, call, allow, reject } = request
+    const { permission, plan, call, folder, allow, reject } = request
     if (plan && launch.access === 'plan') {
       const markdown = 'file' in plan ? await readFile(plan.file, 'utf8').catch(() => '') : plan.markdown
       if (!markdown) return reject
@@ -57,11 +57,13 @@ function connect(launch: Launch, link: Link): Protocol {
       cancel()
       return undefined
     }
-    if (isPlanFile(permission, launch)) return allow
+    if (folder === launch.attachmentFolder || isPlanFile(permission, launch)) return allow
     const verdict = await link.permit(permission, id, call)
+    if (!verdict) return undefined
     if (verdict.allow) return allow
-    turn.refusals.push(refusal(permission, verdict.reason))
-    return turn.signal.aborted ? undefined : reject
+    // The last message of a planner or a reviewer is its result, so no prompt may follow it.
+    if (!isReadOnly(launch)) turn.refusals.push(refusal(permission, verdict.reason))
+    return reject
   }
 
   async function asked(method: string, params: unknown, id: string | number): Promise<Reply> {
@@ -110,5 +112,8 @@ function connect(launch: Launch, link: Link): Protocol {
 }
 
 export const acp: Strategy = {
-  open: (launch, host) => new PipedSession(launch, host, (link) => connect(launch, link)),
+  open(launch, host) {
+    const args = launch.args.map((arg) => arg.replace('{attachmentFolder}', () => launch.attachmentFolder))
+    return new PipedSession({ ...launch, args }, host, (link) => connect(launch, link))
+  },
 }

@@ -16,7 +16,7 @@ export const Update = z.object({
   name: text,
   content: maybe(listOf(z.discriminatedUnion('type', [Diff, Text]))),
   locations: maybe(listOf(z.object({ path: z.string() }))),
-  rawInput: maybe(z.looseObject({ command: text, pattern: text, url: text })),
+  rawInput: maybe(z.looseObject({ command: text, pattern: text, url: text, parentDir: text })),
   rawOutput: maybe(z.object({ metadata: z.object({ exit: z.number() }) })),
 })
 
@@ -92,5 +92,7 @@ export function permissionOf(cwd: string, known: Known): Permission {
   const paths = pathsOf(cwd, known)
   if (kind === 'edit' && paths.length > 0)
     return { kind, paths, preview: clip(diffsOf(cwd, known).join('')) || undefined }
-  return toolPermission(known.name ?? known.title ?? 'unknown', known.rawInput ?? known.content)
+  // Gemini CLI's titles vary with the input, but its ids start with the tool's name, twice.
+  const name = known.name ?? /^(.+)__\1_\d/.exec(known.toolCallId)?.[1]
+  return toolPermission(name ?? known.title ?? 'unknown', known.rawInput ?? known.content)
 }

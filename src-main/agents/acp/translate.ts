@@ -54,6 +54,8 @@ function endOf(stopReason: string): TurnEnd {
 export interface PermissionRequest {
   permission: Permission
   call?: string
+  /** The folder outside the worktree, if entering it is all that is asked. */
+  folder?: string
   /** The agent wants to leave plan mode. Its plan is given as text, or is in a file. */
   plan?: { markdown: string } | { file: string }
   /** The options to answer with. Those that last are never chosen, as Forge keeps its own rules. */
@@ -63,10 +65,10 @@ export interface PermissionRequest {
 }
 
 interface Translator {
-  update(params: unknown): Reading[]
-  request(params: unknown): PermissionRequest
+  update: (params: unknown) => Reading[]
+  request: (params: unknown) => PermissionRequest
   /** Reads the reply to a prompt. */
-  finish(reply: Reply): { usage: Reading[]; end: TurnEnd }
+  finish: (reply: Reply) => { usage: Reading[]; end: TurnEnd }
 }
 
 function planOf({ rawInput, title = '' }: Known): PermissionRequest['plan'] {
@@ -126,9 +128,14 @@ export function acpTranslator(cwd: string, priorCostUsd: number, prefix: string)
         (kind) => options.find((one) => one.kind === kind)?.optionId,
       )
       if (!toolCall) return { permission: toolPermission('unknown', params), allow, reject, readings: [] }
-      const { known, readings } = track(toolCall)
+      // OpenCode asks for a folder under the id of the call that needs it, which stays the kind it was.
+      const { known, readings } = track({
+        ...toolCall,
+        kind: calls.get(toolCall.toolCallId)?.kind ?? toolCall.kind,
+      })
       return {
-        permission: permissionOf(cwd, known),
+        permission: permissionOf(cwd, merged(known, toolCall)),
+        folder: toolCall.kind === 'other' ? toolCall.rawInput?.parentDir : undefined,
         call: known.toolCallId,
         plan: planOf(known),
         allow,

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
@@ -21,6 +20,8 @@ const STREAM_JSON = [
   '--include-partial-messages',
   '--permission-prompt-tool=stdio',
 ]
+
+const WITHDRAWN = { behavior: 'deny', message: 'The request was withdrawn.' }
 
 const Request = z.looseObject({
   subtype: z.string().catch('unknown'),
@@ -62,7 +63,7 @@ function connect(launch: Launch, link: Link): Protocol {
       }
       case 'questions': {
         const given = await link.ask(wish.questions, id)
-        if (!given) return { behavior: 'deny', message: 'The question was withdrawn.' }
+        if (!given) return WITHDRAWN
         const answers = Object.fromEntries(wish.questions.map(({ text }, index) => [text, given[index]]))
         return { behavior: 'allow', updatedInput: { ...input, answers } }
       }
@@ -70,6 +71,7 @@ function connect(launch: Launch, link: Link): Protocol {
         const allowed = { behavior: 'allow', updatedInput: input }
         if (isPlanFile(wish.permission, launch)) return allowed
         const verdict = await link.permit(wish.permission, id, tool_use_id)
+        if (!verdict) return WITHDRAWN
         return verdict.allow ? allowed : { behavior: 'deny', message: verdict.reason }
       }
     }
@@ -116,8 +118,6 @@ function connect(launch: Launch, link: Link): Protocol {
 
 export const claude: Strategy = {
   open(launch, host) {
-    // Claude Code drops a folder that is missing at its start, and attachments may come with a later message.
-    mkdirSync(launch.attachmentFolder, { recursive: true })
     const args = [
       ...launch.args,
       ...STREAM_JSON,
@@ -126,6 +126,7 @@ export const claude: Strategy = {
       ...option('model', launch.model),
       ...option('resume', launch.conversation),
     ]
-    return new PipedSession({ ...launch, args }, host, (link) => connect(launch, link))
+    const env = { ...launch.env, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' }
+    return new PipedSession({ ...launch, args, env }, host, (link) => connect(launch, link))
   },
 }

@@ -79,7 +79,7 @@ export function finishedCall(call: ToolCall, output: string, failed: boolean, ra
     return {
       ...done,
       kind: 'edit',
-      ...lineCounts(details.structuredPatch.map(({ lines }) => lines.join('\n'))),
+      ...lineCounts(details.structuredPatch.map(({ lines }) => ['@@', ...lines].join('\n'))),
     }
   }
   // A command in the background has not exited, and Claude Code counts grep's exit code 1 as a success.

@@ -53,6 +53,7 @@ const Result = z.object({
   terminal_reason: text,
   api_error_status: maybe(z.number()),
   total_cost_usd: count,
+  model_usage_since_last_result: maybe(z.record(z.string(), z.object({ costUSD: z.number().nonnegative() }))),
   usage: maybe(
     z.object({
       input_tokens: count,
@@ -86,15 +87,17 @@ function endOf(result: z.infer<typeof Result>, apiError?: string, resetAt?: numb
 }
 
 interface Translator {
-  read(message: unknown): Reading[]
-  hasBackgroundWork(): boolean
+  read: (message: unknown) => Reading[]
+  hasBackgroundWork: () => boolean
 }
 
 /** Returns the translator for the stream-json output of one Claude Code process. */
 export function claudeTranslator(cwd: string, priorCostUsd: number): Translator {
   const calls = new Map<string, ToolCall>()
   let costSoFar = priorCostUsd
-  let firstResult = true
+  /** Whether Claude Code will say when it is idle, and whether that will end the turn. */
+  let busy = false
+  let finished = false
   let unconfirmed: string | undefined
   let confirmed: string | undefined
   let streamed: string | undefined
@@ -109,15 +112,27 @@ export function claudeTranslator(cwd: string, priorCostUsd: number): Translator 
     return [{ type: 'conversation', id: confirmed }]
   }
 
-  function usageOf({ usage, total_cost_usd: total }: z.infer<typeof Result>): Reading[] {
-    if (!usage || total === 0) return []
-    // The total carries over a resume, less the share of any process that was killed.
-    if (firstResult && total < costSoFar) costSoFar = 0
-    const costUsd = Math.max(0, total - costSoFar)
+  function usageOf(result: z.infer<typeof Result>): Reading[] {
+    const { usage, total_cost_usd: total, model_usage_since_last_result: models } = result
+    // Older versions give only the total, which carries over a resume but loses a killed process's share.
+    const costUsd = models
+      ? Object.values(models).reduce((sum, { costUSD }) => sum + costUSD, 0)
+      : Math.max(0, total - costSoFar)
     costSoFar = total
-    firstResult = false
+    if (!usage) return []
     const inputTokens = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
-    return [{ type: 'usage', usage: { inputTokens, outputTokens: usage.output_tokens, costUsd } }]
+    return inputTokens + costUsd > 0
+      ? [{ type: 'usage', usage: { inputTokens, outputTokens: usage.output_tokens, costUsd } }]
+      : []
+  }
+
+  /** When background work ends, Claude Code goes on by itself, so a good result need not be the last. */
+  function endOrWait(end: TurnEnd): Reading[] {
+    finished = false
+    if (end.outcome !== 'completed') return [{ type: 'end', end }]
+    if (background.length > 0) return notice(`Waiting for background work: ${background.join(', ')}`)
+    finished = busy
+    return busy ? [] : [{ type: 'end', end }]
   }
 
   const readers = new Map(
@@ -131,6 +146,10 @@ export function claudeTranslator(cwd: string, priorCostUsd: number): Translator 
           `The model request failed (${error_status ?? error ?? 'no reply'}). Retry ${attempt} of ${max_retries}.`,
         ),
       ),
+      'system/session_state_changed': reader(z.object({ state: z.string() }), ({ state }) => {
+        busy = state !== 'idle'
+        return finished && !busy ? endOrWait({ outcome: 'completed' }) : []
+      }),
       'system/compact_boundary': () => notice('The conversation was compacted.'),
       'system/background_tasks_changed': reader(Tasks, ({ tasks }) => {
         background = tasks.filter((task) => !task.ambient).map((task) => task.description ?? 'a task')
@@ -173,12 +192,7 @@ export function claudeTranslator(cwd: string, priorCostUsd: number): Translator 
       result: reader(Result, (result) => {
         const end = endOf(result, apiError, resetAt)
         apiError = undefined
-        // When background work ends, Claude Code goes on by itself and gives another result.
-        const waiting = end.outcome === 'completed' && background.length > 0
-        const last: Reading[] = waiting
-          ? notice(`Waiting for background work: ${background.join(', ')}`)
-          : [{ type: 'end', end }]
-        return [...usageOf(result), ...last]
+        return [...usageOf(result), ...endOrWait(end)]
       }),
     }),
   )

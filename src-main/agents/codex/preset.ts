@@ -4,19 +4,20 @@ import { option, type Preset } from '../preset.ts'
 export const POLICIES = {
   read: { approvalPolicy: 'never', sandbox: 'read-only' },
   plan: { approvalPolicy: 'never', sandbox: 'read-only' },
-  ask: { approvalPolicy: 'untrusted', sandbox: 'read-only' },
+  // Edits ask under `untrusted`. In a read-only sandbox they would fail even when approved.
+  ask: { approvalPolicy: 'untrusted', sandbox: 'workspace-write' },
   edit: { approvalPolicy: 'on-request', sandbox: 'workspace-write' },
   unrestricted: { approvalPolicy: 'never', sandbox: 'danger-full-access' },
 } as const satisfies Record<Access, object>
 
 export const codexPreset: Preset = ({ access, model, resumeInTerminal }) => {
   if (!resumeInTerminal) return { args: ['app-server'] }
-  const { approvalPolicy, sandbox } = POLICIES[access]
-  // The interactive CLI has no `untrusted`. In a read-only sandbox, `on-request` also asks before any write.
-  const approval = approvalPolicy === 'untrusted' ? 'on-request' : approvalPolicy
+  // The interactive CLI has no `untrusted`, so there a read-only sandbox makes it ask before any write.
+  const { approvalPolicy, sandbox } =
+    access === 'ask' ? { approvalPolicy: 'on-request', sandbox: 'read-only' } : POLICIES[access]
   const options = [
     ...option('sandbox', sandbox),
-    ...option('ask-for-approval', approval),
+    ...option('ask-for-approval', approvalPolicy),
     ...option('model', model),
   ]
   return { args: ['resume', ...options, '--', resumeInTerminal] }

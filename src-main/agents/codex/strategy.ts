@@ -105,12 +105,12 @@ function connect(launch: Launch, link: Link): Protocol {
       }
       case 'permission': {
         const verdict = await link.permit(wish.permission, id, wish.call)
-        if (!verdict.allow && turn?.id && !turn.signal.aborted) {
+        if (verdict?.allow === false && turn?.id) {
           // A decision cannot carry words, so they join the turn as a message.
           const input = [{ type: 'text', text: refusal(wish.permission, verdict.reason) }]
           await peer.request('turn/steer', { threadId, expectedTurnId: turn.id, input })
         }
-        return wish.results ? { result: wish.results[verdict.allow ? 'allow' : 'deny'] } : UNKNOWN_METHOD
+        return wish.results ? { result: wish.results[verdict?.allow ? 'allow' : 'deny'] } : UNKNOWN_METHOD
       }
     }
   }

@@ -64,7 +64,7 @@ function endOf({ status, error }: z.infer<typeof Turn>['turn'], resetAt: number 
 }
 
 /** What Codex wants, with the results that answer it. A method that Forge does not know has none. */
-export type Wish =
+type Wish =
   | { type: 'permission'; permission: Permission; call?: string; results?: { allow: object; deny: object } }
   | { type: 'questions'; ids: string[]; questions: Question[] }
   | { type: 'elicitation'; tool: string }
@@ -72,8 +72,8 @@ export type Wish =
 const DECISIONS = { allow: { decision: 'accept' }, deny: { decision: 'decline' } }
 
 interface Translator {
-  read(method: string, params: unknown): Reading[]
-  wish(method: string, params: unknown): Wish
+  read: (method: string, params: unknown) => Reading[]
+  wish: (method: string, params: unknown) => Wish
 }
 
 /** Returns the translator for the notifications and requests of one `codex app-server`. */
