@@ -17,7 +17,10 @@ export const useRoute = create<{ route: Route; projectId: number | null }>()(
   }),
 )
 
+let cameFromInbox = false
+
 export function navigate(route: Route): void {
+  if (route.screen !== 'task') cameFromInbox = route.screen === 'inbox'
   useRoute.setState('projectId' in route ? { route, projectId: route.projectId } : { route })
 }
 
@@ -25,4 +28,9 @@ export function navigate(route: Route): void {
 export function openTask(task: Pick<Card, 'id' | 'projectId' | 'status'>, tab?: TaskTab): void {
   const usual = task.status === 'review' ? 'changes' : 'activity'
   navigate({ screen: 'task', projectId: task.projectId, taskId: task.id, tab: tab ?? usual })
+}
+
+/** Goes back to the inbox if the task was opened from there, and else to its board. */
+export function leaveTask(projectId: number): void {
+  navigate(cameFromInbox ? { screen: 'inbox' } : { screen: 'board', projectId })
 }

@@ -17,6 +17,7 @@ export function useShortcut(keys: string, run: (event: KeyboardEvent) => void, e
     if (event.target.closest('[role=dialog], [role=menu], .xterm')) return
     if (!keys.startsWith('Mod+') && event.target.matches('textarea, select, input:not([type=checkbox])'))
       return
+    if (keys === 'Enter' && event.target.matches('button, a')) return
     event.preventDefault()
     run(event)
   })
