@@ -153,6 +153,7 @@ export interface InboxItem {
 }
 
 export const MAX_TITLE_CHARS = 200
+export const MAX_ATTACHMENT_BYTES = 25 * 1024 * 1024
 
 /** Splits what was typed in the prompt box. The first line is the title, and no word is dropped. */
 export function splitPrompt(prompt: string): { title: string; goal: string } {

@@ -6,6 +6,7 @@ import {
   type Card,
   type InboxItem,
   INVOLVEMENTS,
+  MAX_ATTACHMENT_BYTES,
   MAX_TITLE_CHARS,
   STATUSES,
   type TaskDetail,
@@ -13,8 +14,6 @@ import {
   type TaskSummary,
 } from '../task.ts'
 import { id, line, objectId, ofProject, ofTask, prose, scriptable, takes, text } from './method.ts'
-
-const MAX_ATTACHMENT_BYTES = 25 * 1024 * 1024
 
 const uploads = z
   .array(

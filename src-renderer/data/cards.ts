@@ -1,5 +1,5 @@
-import { useQuery } from '@tanstack/react-query'
-import type { Card } from '#shared/task.ts'
+import { keepPreviousData, type QueryKey, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import type { Board, Card } from '#shared/task.ts'
 import { call, queries } from './client.ts'
 
 const BATCH_SIZE = 500

@@ -1,0 +1,64 @@
+import {
+  ArchiveRestore,
+  Ban,
+  CornerUpLeft,
+  GitMerge,
+  GitPullRequestArrow,
+  Play,
+  Square,
+  Undo2,
+} from 'lucide-react'
+import { type Command, refusal } from '#shared/rules.ts'
+import type { Card } from '#shared/task.ts'
+import { act } from '../data/client.ts'
+import type { MenuItem } from '../ui/Menu.tsx'
+import { toast } from '../ui/toasts.tsx'
+import { openTask } from './route.ts'
+
+/** What the rules allow for the task now. */
+export function taskActions({ id, number, facts, landedCommit }: Card): MenuItem[] {
+  const task = { taskId: id }
+  const restore = (): void => act('task.restore', task)
+  const cancel = (): void =>
+    act('task.cancel', task, () =>
+      toast({ text: `Cancelled #${number}.`, action: { label: 'Undo', run: restore } }),
+    )
+  const revert = (): void =>
+    act('task.revert', task, (made) =>
+      toast({
+        text: `#${made.number} reverts #${number}. It lands when you approve it.`,
+        action: { label: 'Open', run: () => openTask(made) },
+      }),
+    )
+  const actions: (MenuItem & { command: Command })[] = [
+    {
+      command: 'start',
+      label: facts.begun ? 'Resume' : 'Start',
+      icon: Play,
+      run: () => act('task.start', task),
+    },
+    { command: 'stop', label: 'Stop', icon: Square, run: () => act('task.stop', task) },
+    {
+      command: 'ready',
+      label: 'Ready for review',
+      icon: GitPullRequestArrow,
+      run: () => act('task.ready', task),
+    },
+    {
+      command: 'shelve',
+      label: 'Put back in To do',
+      icon: CornerUpLeft,
+      run: () => act('task.shelve', task),
+    },
+    {
+      command: 'update',
+      label: 'Update from base',
+      icon: GitMerge,
+      run: () => act('task.updateFromBase', task),
+    },
+    { command: 'cancel', label: 'Cancel task', icon: Ban, run: cancel },
+    { command: 'restore', label: 'Restore', icon: ArchiveRestore, run: restore },
+  ]
+  if (landedCommit) actions.push({ command: 'revert', label: 'Revert', icon: Undo2, run: revert })
+  return actions.filter(({ command }) => refusal(facts, command) === null)
+}

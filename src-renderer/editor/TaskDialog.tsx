@@ -1,0 +1,119 @@
+import { ChevronDown, ChevronRight } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import type { Upload } from '#shared/contract/tasks.ts'
+import { type Card, splitPrompt, type TaskDetail } from '#shared/task.ts'
+import { useCard } from '../data/cards.ts'
+import { call, useRead } from '../data/client.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { ignoreEnter, TextArea } from '../ui/fields.tsx'
+import { acceptFiles, AttachButton, FileChips } from './attachments.tsx'
+import { BLANK, type Draft, draftOf, inputOf, useDrafts } from './draft.ts'
+import { AgentSelect, TaskOptions } from './TaskOptions.tsx'
+
+interface TaskDialogProps {
+  projectId: number
+  /** The task to edit. Without it the dialog makes a new one. */
+  taskId?: number
+  onClose: () => void
+}
+
+export function TaskDialog({ taskId, ...props }: TaskDialogProps): ReactElement {
+  return taskId === undefined ? <TaskForm {...props} /> : <SavedTaskForm taskId={taskId} {...props} />
+}
+
+function SavedTaskForm({ taskId, ...props }: Required<TaskDialogProps>): ReactElement | null {
+  const card = useCard(taskId)
+  const detail = useRead('task.get', { taskId }, { throwOnError: true }).data
+  return card && detail ? <TaskForm {...props} saved={{ card, detail }} /> : null
+}
+
+function hasOptions({ criteria, involvement, planFirst, after, spendLimitUsd, fromBranch }: Draft): boolean {
+  const isUnusual = involvement !== BLANK.involvement || planFirst
+  return isUnusual || criteria.length + after.length > 0 || spendLimitUsd !== null || fromBranch !== ''
+}
+
+function TaskForm({
+  projectId,
+  saved,
+  onClose,
+}: TaskDialogProps & { saved?: { card: Card; detail: TaskDetail } }): ReactElement {
+  const key = `${projectId}:${saved?.card.id ?? 'new'}`
+  const edits = useDrafts((drafts) => drafts[key])
+  const draft = { ...(saved ? draftOf(saved.card, saved.detail) : BLANK), ...edits }
+  const [expanded, setExpanded] = useState(saved !== undefined || hasOptions(draft))
+  const edit = (change: Partial<Draft>): void =>
+    useDrafts.setState((drafts) => ({ [key]: { ...drafts[key], ...change } }))
+  const discard = (): void => useDrafts.setState({ [key]: undefined })
+  const attach = (added: Upload[]): void =>
+    edit({ uploads: [...(useDrafts.getState()[key]?.uploads ?? []), ...added] })
+  const attached = saved?.detail.attachments ?? []
+
+  const { title } = splitPrompt(draft.prompt)
+  const save = async (start: boolean): Promise<void> => {
+    const input = inputOf(edits ?? {})
+    if (saved) {
+      const taskId = saved.card.id
+      await call('task.edit', { taskId, ...input })
+      for (const detach of draft.detached) await call('task.edit', { taskId, detach })
+    } else {
+      await call('task.create', {
+        projectId,
+        ...input,
+        title,
+        start,
+        fromBranch: draft.fromBranch || undefined,
+      })
+    }
+    discard()
+  }
+
+  return (
+    <Dialog
+      wide
+      title={saved ? `Edit #${saved.card.number}` : 'New task'}
+      onClose={onClose}
+      submit={{ label: saved ? 'Save' : 'Create and start', run: () => save(true), disabled: !title }}
+      alternative={saved ? undefined : { label: 'Create', run: () => save(false) }}
+      footer={
+        edits && (
+          <Button look="quiet" className="-ml-2.5" onClick={discard}>
+            {saved ? 'Discard changes' : 'Discard draft'}
+          </Button>
+        )
+      }
+    >
+      <div className="flex flex-col gap-3" onKeyDown={ignoreEnter} {...acceptFiles(attach)}>
+        <TextArea
+          autoFocus
+          aria-label="Prompt"
+          placeholder="What should be done? The first line is the title."
+          className="min-h-28"
+          value={draft.prompt}
+          onChange={({ target }) => edit({ prompt: target.value })}
+        />
+        <FileChips
+          files={attached.filter(({ path }) => !draft.detached.includes(path))}
+          onChange={(kept) =>
+            edit({ detached: attached.filter((file) => !kept.includes(file)).map(({ path }) => path) })
+          }
+        />
+        <FileChips files={draft.uploads} onChange={(uploads) => edit({ uploads })} />
+        <div className="flex items-center gap-1.5">
+          <AgentSelect projectId={projectId} draft={draft} edit={edit} />
+          <AttachButton onAdd={attach} />
+          <Button
+            look="quiet"
+            icon={expanded ? ChevronDown : ChevronRight}
+            aria-expanded={expanded}
+            className="ml-auto"
+            onClick={() => setExpanded(!expanded)}
+          >
+            Criteria and options
+          </Button>
+        </div>
+        {expanded && <TaskOptions projectId={projectId} task={saved?.card} draft={draft} edit={edit} />}
+      </div>
+    </Dialog>
+  )
+}
