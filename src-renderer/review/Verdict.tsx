@@ -1,0 +1,186 @@
+import { GitMerge } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { counted, shortId } from '#shared/format.ts'
+import type { ReviewSheet } from '#shared/review.ts'
+import { refusal } from '#shared/rules.ts'
+import type { Card, TaskDetail } from '#shared/task.ts'
+import { openTask } from '../app/route.ts'
+import { act, call, useRead } from '../data/client.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Field, Input, TextArea } from '../ui/fields.tsx'
+import { Notice } from '../ui/layout.tsx'
+import { useShortcut } from '../ui/shortcuts.tsx'
+import { useKept } from './view.ts'
+
+export interface VerdictProps {
+  card: Card
+  detail: TaskDetail
+  sheet: ReviewSheet
+  /** Why approval is not offered, although the rules allow it. */
+  withheld: string | undefined
+}
+
+interface AskingProps {
+  taskId: number
+  commit: string
+  drafts: number
+  onClose: () => void
+}
+
+function RequestChanges({ taskId, commit, drafts, onClose }: AskingProps): ReactElement {
+  const text = useKept(({ requests }) => requests[taskId] ?? '')
+  const keep = (typed?: string): void =>
+    void useKept.setState(({ requests }) => ({ requests: { ...requests, [taskId]: typed } }))
+  return (
+    <Dialog
+      title="Request changes"
+      onClose={onClose}
+      submit={{
+        label: 'Send',
+        disabled: drafts === 0 && !text.trim(),
+        run: () => call('review.requestChanges', { taskId, commit, text }).then(() => keep()),
+      }}
+    >
+      <Field
+        label="What should change?"
+        hint={
+          drafts > 0
+            ? `${counted(drafts, 'line comment')} will go with it.`
+            : 'To comment on a line, click its number in the diff.'
+        }
+      >
+        <TextArea autoFocus className="min-h-28" value={text} onChange={({ target }) => keep(target.value)} />
+      </Field>
+    </Dialog>
+  )
+}
+
+function ConfirmLanding({
+  taskId,
+  commit,
+  drafts,
+  onClose,
+  red,
+  unticked,
+}: AskingProps & { red: string[] | null; unticked: string[] }): ReactElement {
+  const [reason, setReason] = useState('')
+  return (
+    <Dialog
+      title={red ? `Land ${shortId(commit)} over a failed check?` : `Land ${shortId(commit)}?`}
+      onClose={onClose}
+      submit={{
+        label: red ? 'Land anyway' : 'Approve and land',
+        danger: !!red,
+        disabled: !!red && !reason.trim(),
+        run: () => call('review.approve', { taskId, commit, override: red ? reason : undefined }),
+      }}
+    >
+      {red && (
+        <>
+          <Notice tone="fail">Required and failing: {red.join(', ')}</Notice>
+          <Field
+            label="Why is it safe to land?"
+            hint="The reason is recorded with the landing, and holds for this revision only."
+          >
+            <Input autoFocus value={reason} onChange={({ target }) => setReason(target.value)} />
+          </Field>
+        </>
+      )}
+      {unticked.length > 0 && (
+        <div>
+          You have not ticked:
+          <ul className="list-disc pl-5 wrap-anywhere text-muted">
+            {unticked.map((text, index) => (
+              <li key={index}>{text}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {drafts > 0 && <p>{counted(drafts, 'draft comment')} will not be sent to the agent.</p>}
+    </Dialog>
+  )
+}
+
+function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement {
+  const taskId = card.id
+  const { commit } = sheet.candidate
+  const [asking, setAsking] = useState<'changes' | 'landing' | null>(null)
+  const comments = useRead('comment.list', { taskId }).data ?? []
+  const drafts = comments.filter(({ state, body }) => state === 'draft' && body.trim()).length
+  const unticked = detail.criteria
+    .filter(({ id }) => !sheet.acknowledged.includes(id))
+    .map(({ text }) => text)
+  const failing = sheet.checks
+    .filter(({ required, state }) => required && state === 'failed')
+    .map(({ name }) => name)
+  const red = sheet.proof === 'failed' ? failing : null
+  const common = { taskId, commit, drafts, onClose: () => setAsking(null) }
+  const approve = (): void => {
+    if (red || unticked.length > 0 || drafts > 0) setAsking('landing')
+    else act('review.approve', { taskId, commit })
+  }
+  useShortcut('r', () => setAsking('changes'))
+  return (
+    <>
+      <Button size="large" onClick={() => setAsking('changes')}>
+        Request changes
+        {drafts > 0 && <span className="font-normal text-muted">{counted(drafts, 'comment')}</span>}
+      </Button>
+      {withheld ? (
+        <p className="flex h-8.5 items-center justify-center text-center text-sm leading-4 text-muted">
+          {withheld}
+        </p>
+      ) : (
+        <Button size="large" look={red ? 'danger' : 'primary'} icon={GitMerge} onClick={approve}>
+          {red ? (
+            'Land anyway…'
+          ) : (
+            <>
+              Approve and land <code className="font-normal">{shortId(commit)}</code>
+            </>
+          )}
+        </Button>
+      )}
+      {asking === 'changes' && <RequestChanges {...common} />}
+      {asking === 'landing' && !withheld && <ConfirmLanding {...common} red={red} unticked={unticked} />}
+    </>
+  )
+}
+
+/** The two verdicts, or what stands in their way. */
+export function Verdict(props: VerdictProps): ReactElement {
+  const { card, detail, sheet } = props
+  const reason = refusal(card.facts, 'review')
+  // The key ends whatever was begun for an earlier candidate: a press, the focus, a confirmation.
+  if (!reason) return <Choices key={sheet.candidate.commit} {...props} />
+  if (card.decision) {
+    return (
+      <>
+        <Notice tone="needs">{card.decision.title}</Notice>
+        <Button size="large" onClick={() => openTask(card, 'activity')}>
+          Answer in Activity
+        </Button>
+      </>
+    )
+  }
+  if (card.landedCommit) {
+    const { by, override } = detail.authority ?? {}
+    return (
+      <Notice tone={override ? 'needs' : 'pass'}>
+        Landed on {detail.targetBranch} as <code>{shortId(card.landedCommit)}</code>
+        {by && (by === 'person' ? ', approved by you' : ', approved by an agent')}.
+        {override && `\nOver a failed check: ${override}`}
+      </Notice>
+    )
+  }
+  const progress = { land: `Landing on ${detail.targetBranch}…`, verify: 'Forge is checking this revision…' }
+  const { step } = card.facts
+  if (step !== 'land' && step !== 'verify') return <Notice>{reason}</Notice>
+  return (
+    <Notice tone="working">
+      <p role="status">{progress[step]}</p>
+      {card.doing && <p className="truncate">{card.doing.text}</p>}
+    </Notice>
+  )
+}

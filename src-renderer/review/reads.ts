@@ -1,0 +1,63 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query'
+import type { Result } from '#shared/contract/index.ts'
+import { type BlobPair, blobsOf, type Hunk } from '#shared/diff.ts'
+import type { ReviewComment } from '#shared/review.ts'
+import { act, call, queries } from '../data/client.ts'
+import type { ReviewFile } from './files.ts'
+import { setFold } from './view.ts'
+
+/** Content that has left the screen is cheap to read again, and can be large. */
+export const BRIEFLY = { gcTime: 30_000, structuralSharing: false }
+
+const BATCH_SIZE = 60
+
+let batch: { taskId: number; pairs: BlobPair[]; hunks: Promise<Result<'diff.hunks'>> } | undefined
+
+/** The files that come into view together are read in one call. */
+async function readHunks(taskId: number, pair: BlobPair): Promise<Hunk[]> {
+  if (batch?.taskId !== taskId || batch.pairs.length === BATCH_SIZE) {
+    const pairs: BlobPair[] = []
+    const hunks = Promise.resolve().then(() => {
+      batch = undefined
+      return call('diff.hunks', { taskId, pairs })
+    })
+    batch = { taskId, pairs, hunks }
+  }
+  const index = batch.pairs.push(pair) - 1
+  return (await batch.hunks)[index] ?? []
+}
+
+/** There are none if the change is too large to show. */
+export function useHunks(taskId: number, file: ReviewFile): UseQueryResult<Hunk[]> {
+  const pair = blobsOf(file)
+  return useQuery({
+    queryKey: ['diff.hunks', taskId, pair],
+    queryFn: () => readHunks(taskId, pair),
+    ...BRIEFLY,
+  })
+}
+
+export function reloadDiff(): void {
+  void queries.resetQueries({
+    predicate: ({ queryKey, state }) => String(queryKey[0]).startsWith('diff.') && state.status === 'error',
+  })
+}
+
+export function setViewed(taskId: number, { path, key, mark }: ReviewFile, viewed: boolean): void {
+  const queryKey = ['viewed.list', { taskId }]
+  queries.setQueryData<Result<'viewed.list'>>(queryKey, (marks = []) => [
+    ...marks.filter((other) => other.path !== path),
+    ...(viewed ? [{ path, mark }] : []),
+  ])
+  setFold(key, undefined)
+  act('viewed.set', { taskId, path, mark: viewed ? mark : null })
+}
+
+/** Comments change with each key, so they are patched here and stay out of the change feed. */
+export function patchComment(taskId: number, id: number, comment: ReviewComment | null): void {
+  queries.setQueryData<ReviewComment[]>(['comment.list', { taskId }], (comments = []) =>
+    [...comments.filter((other) => other.id !== id), ...(comment ? [comment] : [])].sort(
+      (a, b) => a.id - b.id,
+    ),
+  )
+}
