@@ -1,8 +1,9 @@
-import { chmodSync } from 'node:fs'
+import { chmodSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { blobsOf } from '#shared/diff.ts'
 import { createRepository } from '../../e2e/fixtures/repository.ts'
-import { changedFiles, changeSummary, patch, readBlob } from './diff.ts'
+import { changedFiles, changeSummary, hunksOf, patch, readBlob } from './diff.ts'
 
 const LINES = Array.from({ length: 20 }, (_, line) => `line ${line}\n\n`).join('')
 const PICTURE = Buffer.from([0x89, 0, 0xff, 0xfe, 10, 0])
@@ -74,10 +75,12 @@ test('a path is not a pattern', async () => {
   expect(text).not.toContain('+other')
 })
 
-test('a patch too large to show is a Problem', async () => {
+test('a patch too large to show is a Problem, and costs the other files none of their hunks', async () => {
   const repo = createRepository()
-  repo.commit({ 'dump.sql': `${'x'.repeat(1023)}\n`.repeat(33 * 1024) })
+  repo.commit({ 'dump.sql': `${'x'.repeat(1023)}\n`.repeat(33 * 1024), 'small.txt': 'hi\n' })
   await expect(patch(repo.path, 'HEAD~', 'HEAD')).rejects.toThrow('too large')
+  const pairs = (await changedFiles(repo.path, 'HEAD~', 'HEAD')).map(blobsOf)
+  expect(await hunksOf(repo.path, pairs)).toMatchObject([null, [{ lines: ['+hi'] }]])
 })
 
 test('a blob is read byte for byte, or not at all when it is over the limit', async () => {
@@ -87,4 +90,27 @@ test('a blob is read byte for byte, or not at all when it is over the limit', as
   expect((await readBlob(repo.path, id, content.length)).equals(content)).toBe(true)
   expect(await readBlob(repo.path, id, content.length - 1)).toBeNull()
   expect(await readBlob(repo.path, id, 10)).toBeNull()
+})
+
+test('hunks are read by blob, whatever the files are called, hold or turn into', async () => {
+  const repo = createRepository({
+    '.gitattributes': '* -diff\n',
+    'a.txt': 'one\ntwo\n',
+    gone: 'x\n',
+    link: 'text\n',
+  })
+  repo.git('rm', 'gone', 'link')
+  symlinkSync('a.txt', join(repo.path, 'link'))
+  repo.commit({ 'a.txt': 'one\r\ntwo', 'b "\n': 'diff --git a/0 b/0\n@@ -1 +1 @@\n' })
+  const pairs = (await changedFiles(repo.path, 'HEAD~', 'HEAD')).map(blobsOf)
+
+  const NO_NEWLINE = '\\ No newline at end of file'
+  expect(await hunksOf(repo.path, pairs)).toMatchObject([
+    [{ oldStart: 1, newCount: 2, lines: ['-one', '-two', '+one\r', '+two', NO_NEWLINE] }],
+    [{ oldStart: 1, oldCount: 0, lines: ['+diff --git a/0 b/0', '+@@ -1 +1 @@'] }],
+    [{ newStart: 1, newCount: 0, lines: ['-x'] }],
+    [{ lines: ['-text', '+a.txt', NO_NEWLINE] }],
+  ])
+  expect(await hunksOf(repo.path, [pairs[1]])).toMatchObject([[{ newCount: 2 }]])
+  expect(await hunksOf(repo.path, [pairs[2]])).toMatchObject([[{ oldCount: 1 }]])
 })
