@@ -39,3 +39,13 @@ test('the scrollback keeps only the end of a flood', async () => {
   expect(terminal.scrollback).toHaveLength(256 * 1024)
   expect(terminal.scrollback.slice(-8)).toBe('200000\r\n')
 })
+
+test('output that is held back when the program exits is not lost', async () => {
+  const terminal = await start('-c', 'read go; seq 300')
+  terminal.setPaused(true)
+  terminal.write('\n')
+  await terminal.exited
+  expect(terminal.scrollback.trim().split('\r\n')).toEqual(
+    Array.from({ length: 300 }, (_, index) => `${index + 1}`),
+  )
+})

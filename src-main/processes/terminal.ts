@@ -1,4 +1,6 @@
 import { EventEmitter } from 'node:events'
+import { readSync } from 'node:fs'
+import type { Readable } from 'node:stream'
 import type { IPty } from 'node-pty'
 import type { Environment } from './environment.ts'
 import { Family } from './family.ts'
@@ -11,6 +13,31 @@ export interface Command {
   args: string[]
   cwd: string
   env: Environment
+}
+
+/** More than a pty can hold, so that only a child that is still printing reaches it. */
+const MAX_LAST_OUTPUT_BYTES = 256 * 1024
+
+/**
+ * On Unix, node-pty closes the pty when its program exits, although output may be unread: libuv takes a short
+ * read after a hang-up for the end. That output is where a check prints its verdict, so it is read first.
+ */
+function onLastOutput(pty: IPty, listener: (text: string) => void): void {
+  const { fd, _socket: socket } = pty as IPty & { fd: number; _socket: Readable }
+  const destroy = socket.destroy.bind(socket)
+  socket.destroy = (error) => {
+    socket.destroy = destroy
+    while (socket.read() !== null);
+    const rest = Buffer.alloc(MAX_LAST_OUTPUT_BYTES)
+    let length = 0
+    try {
+      for (let count = 1; count > 0; length += count) count = readSync(fd, rest.subarray(length))
+    } catch {
+      // An empty pty answers with an error.
+    }
+    if (length > 0) listener(rest.toString('utf8', 0, length))
+    return destroy(error)
+  }
 }
 
 /** A program under a pty, with its recent output. When it exits, whatever it started is ended too. */
@@ -34,11 +61,13 @@ export class Terminal extends EventEmitter<{ output: [text: string] }> {
     this.#pty = pty
     this.#family = family
     family.setLeader(pty.pid)
-    pty.onData((text) => {
+    const print = (text: string): void => {
       this.#scrollback += text
       if (this.#scrollback.length > 2 * SCROLLBACK_CHARS) this.#scrollback = this.scrollback
       this.emit('output', text)
-    })
+    }
+    pty.onData(print)
+    if (process.platform !== 'win32') onLastOutput(pty, print)
     this.exited = new Promise((resolve) => {
       pty.onExit(({ exitCode, signal }) => {
         this.#running = false
