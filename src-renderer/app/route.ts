@@ -34,3 +34,12 @@ export function openTask(task: Pick<Card, 'id' | 'projectId' | 'status'>, tab?: 
 export function leaveTask(projectId: number): void {
   navigate(cameFromInbox ? { screen: 'inbox' } : { screen: 'board', projectId })
 }
+
+/** Goes where the tray or a notification points. */
+export function followReveals(): void {
+  window.forge.subscribe((changes) => {
+    const reveal = changes.findLast((change) => change.topic === 'reveal')
+    if (reveal?.task) openTask(reveal.task)
+    else if (reveal) navigate({ screen: 'inbox' })
+  })
+}

@@ -1,4 +1,10 @@
-import { keepPreviousData, type QueryKey, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import {
+  keepPreviousData,
+  type QueryKey,
+  skipToken,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query'
 import type { Board, Card } from '#shared/task.ts'
 import { call, queries } from './client.ts'
 
@@ -33,4 +39,27 @@ export function cachedCard(id: number): Card | undefined {
 
 export function cacheCard(card: Card): void {
   queries.setQueryData(['card', card.id], card)
+}
+
+export function useIsTaskGone(id: number | null): boolean {
+  return useQuery({ queryKey: ['card', id], queryFn: id === null ? skipToken : () => readCard(id) }).isError
+}
+
+export function boardRead(
+  projectId: number,
+  filter = '',
+): { queryKey: QueryKey; queryFn: () => Promise<Board> } {
+  return {
+    queryKey: ['board', { projectId, filter }],
+    async queryFn() {
+      const board = await call('board', { projectId, filter })
+      board.cards.forEach(cacheCard)
+      return board
+    },
+  }
+}
+
+/** The last board stays while that of a new filter is read. */
+export function useBoard(projectId: number, filter: string): UseQueryResult<Board> {
+  return useQuery({ ...boardRead(projectId, filter), placeholderData: keepPreviousData })
 }

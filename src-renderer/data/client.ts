@@ -11,7 +11,10 @@ declare global {
 
 /** Nothing goes stale by itself: the change feed says what to patch or read again. */
 export const queries = new QueryClient({
-  defaultOptions: { queries: { staleTime: Infinity, retry: false, networkMode: 'always' } },
+  defaultOptions: {
+    queries: { staleTime: Infinity, retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
 })
 
 export async function call<M extends MethodName>(method: M, input: Input<M>): Promise<Result<M>> {

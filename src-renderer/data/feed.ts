@@ -20,9 +20,17 @@ function outdatedBy(change: Change): unknown[][] {
       return [...own, ...placed, ['inbox'], ['overview']]
     }
     case 'projects':
-      return [['overview'], ['project.health'], ['project.trial'], ['inbox'], ['task.get'], ['review.sheet']]
+      return [
+        ['overview'],
+        ['project.health'],
+        ['project.trial'],
+        ['card'],
+        ['inbox'],
+        ['task.get'],
+        ['review.sheet'],
+      ]
     case 'agents':
-      return [['agent.list'], ['task.get']]
+      return [['agent.list'], ['card'], ['task.get']]
     case 'storage':
       return [['storage.list']]
     default:

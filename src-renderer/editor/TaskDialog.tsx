@@ -43,8 +43,8 @@ function TaskForm({
   const draft = { ...(saved ? draftOf(saved.card, saved.detail) : BLANK), ...edits }
   const [expanded, setExpanded] = useState(saved !== undefined || hasOptions(draft))
   const edit = (change: Partial<Draft>): void =>
-    useDrafts.setState((drafts) => ({ [key]: { ...drafts[key], ...change } }))
-  const discard = (): void => useDrafts.setState({ [key]: undefined })
+    void useDrafts.setState((drafts) => ({ [key]: { ...drafts[key], ...change } }))
+  const discard = (): void => void useDrafts.setState({ [key]: undefined })
   const attach = (added: Upload[]): void =>
     edit({ uploads: [...(useDrafts.getState()[key]?.uploads ?? []), ...added] })
   const attached = saved?.detail.attachments ?? []

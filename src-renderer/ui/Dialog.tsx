@@ -11,6 +11,8 @@ interface DialogProps {
   onClose: () => void
   /** The main button. The dialog closes when `run` resolves, and shows the error if it rejects. */
   submit?: { label: string; run: () => Promise<unknown>; disabled?: boolean; danger?: boolean }
+  /** A second way to submit, beside the main button. */
+  alternative?: { label: string; run: () => Promise<unknown> }
   /** Stands left of the buttons. */
   footer?: ReactNode
   wide?: boolean
@@ -18,13 +20,21 @@ interface DialogProps {
 }
 
 /** A modal form, open for as long as it is rendered. */
-export function Dialog({ title, onClose, submit, footer, wide, children }: DialogProps): ReactElement {
+export function Dialog({
+  title,
+  onClose,
+  submit,
+  alternative,
+  footer,
+  wide,
+  children,
+}: DialogProps): ReactElement {
   const [error, setError] = useState('')
   const [pending, setPending] = useState(false)
-  const run = (): void => {
-    if (!submit || submit.disabled || pending) return
+  const run = (action: DialogProps['alternative'] = submit): void => {
+    if (!action || submit?.disabled || pending) return
     setPending(true)
-    submit
+    action
       .run()
       .then(onClose, (cause: unknown) => setError(messageOf(cause)))
       .finally(() => setPending(false))
@@ -61,6 +71,11 @@ export function Dialog({ title, onClose, submit, footer, wide, children }: Dialo
               <Button look="quiet" onClick={onClose}>
                 {submit ? 'Cancel' : 'Close'}
               </Button>
+              {alternative && (
+                <Button disabled={submit?.disabled || pending} onClick={() => run(alternative)}>
+                  {alternative.label}
+                </Button>
+              )}
               {submit && (
                 <Button
                   type="submit"

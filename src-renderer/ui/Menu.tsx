@@ -14,22 +14,44 @@ export function Menu({ items, trigger }: { items: MenuItem[]; trigger?: ReactEle
   return (
     <Base.Root>
       <Base.Trigger render={trigger ?? <IconButton icon={Ellipsis} label="More actions" />} />
-      <Base.Portal>
-        <Base.Positioner align="end" sideOffset={4}>
-          <Base.Popup className="min-w-44 rounded-lg border bg-surface p-1 shadow-lg outline-none">
-            {items.map(({ label, icon: Icon, run }) => (
-              <Base.Item
-                key={label}
-                onClick={run}
-                className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-highlighted:bg-sunken"
-              >
-                <Icon className="text-muted" />
-                {label}
-              </Base.Item>
-            ))}
-          </Base.Popup>
-        </Base.Positioner>
-      </Base.Portal>
+      <Items items={items} />
     </Base.Root>
+  )
+}
+
+/** A menu with no button of its own, open beside `anchor` for as long as it is rendered. */
+export function OpenMenu({
+  onClose,
+  ...props
+}: {
+  items: MenuItem[]
+  anchor: Element
+  onClose: () => void
+}): ReactElement {
+  return (
+    <Base.Root open onOpenChange={(open) => open || onClose()}>
+      <Items {...props} />
+    </Base.Root>
+  )
+}
+
+function Items({ items, anchor }: { items: MenuItem[]; anchor?: Element }): ReactElement {
+  return (
+    <Base.Portal>
+      <Base.Positioner anchor={anchor} align="end" sideOffset={4}>
+        <Base.Popup className="min-w-44 rounded-lg border bg-surface p-1 shadow-lg outline-none">
+          {items.map(({ label, icon: Icon, run }) => (
+            <Base.Item
+              key={label}
+              onClick={run}
+              className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-highlighted:bg-sunken"
+            >
+              <Icon className="text-muted" />
+              {label}
+            </Base.Item>
+          ))}
+        </Base.Popup>
+      </Base.Positioner>
+    </Base.Portal>
   )
 }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import type { ComponentProps, ReactElement, ReactNode } from 'react'
+import type { ComponentProps, KeyboardEvent, ReactElement, ReactNode } from 'react'
 
 const BOX = 'min-w-0 rounded-md border bg-surface px-2 disabled:opacity-50'
 
@@ -15,6 +15,43 @@ export function TextArea({ className, ...rest }: ComponentProps<'textarea'>): Re
       {...rest}
     />
   )
+}
+
+type Controlled<Tag extends 'input' | 'textarea', Value> = Omit<ComponentProps<Tag>, 'value' | 'onChange'> & {
+  value: Value
+  onChange: (value: Value) => void
+}
+
+/** Null stands for an empty box. */
+export function NumberInput({ value, onChange, ...rest }: Controlled<'input', number | null>): ReactElement {
+  return (
+    <Input
+      type="number"
+      value={value ?? ''}
+      onChange={({ target }) => onChange(target.value === '' ? null : target.valueAsNumber)}
+      {...rest}
+    />
+  )
+}
+
+/** A list with an item on each line, exactly as typed. `filledLines` tidies it for saving. */
+export function Lines({ value, onChange, ...rest }: Controlled<'textarea', string[]>): ReactElement {
+  return (
+    <TextArea
+      value={value.join('\n')}
+      onChange={({ target }) => onChange(target.value ? target.value.split('\n') : [])}
+      {...rest}
+    />
+  )
+}
+
+export function filledLines(lines: string[]): string[] {
+  return lines.map((line) => line.trim()).filter(Boolean)
+}
+
+/** For a form whose submission starts something: Enter in one of its boxes must not do that by accident. */
+export function ignoreEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault()
 }
 
 export function Select({ className, ...rest }: ComponentProps<'select'>): ReactElement {

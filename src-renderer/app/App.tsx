@@ -1,0 +1,74 @@
+import { type ReactElement, useEffect } from 'react'
+import type { Project } from '#shared/project.ts'
+import { BoardScreen } from '../board/BoardScreen.tsx'
+import { useIsTaskGone } from '../data/cards.ts'
+import { act, useRead } from '../data/client.ts'
+import { onDemand } from '../ui/onDemand.tsx'
+import { Toasts } from '../ui/toasts.tsx'
+import { ErrorBoundary } from './ErrorBoundary.tsx'
+import { Overlay } from './overlays.tsx'
+import { type Route, useRoute } from './route.ts'
+import { Sidebar } from './Sidebar.tsx'
+
+const Home = onDemand(async () => (await import('./Home.tsx')).Home)
+const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen)
+const ProjectScreen = onDemand(async () => (await import('../projects/ProjectScreen.tsx')).ProjectScreen)
+const SettingsScreen = onDemand(async () => (await import('../settings/SettingsScreen.tsx')).SettingsScreen)
+const TaskScreen = onDemand(async () => (await import('../task/TaskScreen.tsx')).TaskScreen)
+
+/** The window is also idle while it waits for its first reads, which nothing may delay. */
+const PRELOAD_DELAY_MS = 400
+
+function screenFor(route: Route, project: Project | undefined): ReactElement | undefined {
+  switch (route.screen) {
+    case 'home':
+      return <Home />
+    case 'inbox':
+      return <InboxScreen />
+    case 'settings':
+      return <SettingsScreen />
+    case 'task':
+      return <TaskScreen route={route} />
+    case 'board':
+      return project && <BoardScreen project={project} />
+    case 'project':
+      return project && <ProjectScreen project={project} />
+  }
+}
+
+/** A route that leads nowhere shows a board, or the welcome when there is no project. */
+function reachable(route: Route, project: Project | undefined, isTaskGone: boolean): Route {
+  const isLost =
+    route.screen === 'home' || isTaskGone || ('projectId' in route && route.projectId !== project?.id)
+  if (!isLost) return route
+  return project ? { screen: 'board', projectId: project.id } : { screen: 'home' }
+}
+
+export function App(): ReactElement | null {
+  const asked = useRoute()
+  const overview = useRead('overview', {}, { throwOnError: true }).data
+  const isTaskGone = useIsTaskGone(asked.route.screen === 'task' ? asked.route.taskId : null)
+  const project = overview?.projects.find(({ id }) => id === asked.projectId) ?? overview?.projects[0]
+  const route = reachable(asked.route, project, isTaskGone)
+
+  const { screen } = route
+  const projectId = 'projectId' in route ? route.projectId : null
+  const taskId = 'taskId' in route ? route.taskId : null
+  useEffect(() => act('desktop.showing', { screen, projectId, taskId }), [screen, projectId, taskId])
+  useEffect(() => {
+    const timer = setTimeout(() => requestIdleCallback(TaskScreen.preload), PRELOAD_DELAY_MS)
+    return () => clearTimeout(timer)
+  }, [])
+
+  if (!overview) return null
+  return (
+    <div className="flex h-full">
+      <Sidebar overview={overview} project={project} route={route} />
+      <main className="flex min-w-0 flex-1 flex-col">
+        <ErrorBoundary key={`${screen}:${projectId}:${taskId}`}>{screenFor(route, project)}</ErrorBoundary>
+      </main>
+      <Overlay />
+      <Toasts />
+    </div>
+  )
+}

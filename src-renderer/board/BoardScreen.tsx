@@ -1,0 +1,133 @@
+import { GitBranch, ListFilter, Plus, SearchX, SquareKanban } from 'lucide-react'
+import { type ReactElement, useRef } from 'react'
+import { create } from 'zustand'
+import type { Project } from '#shared/project.ts'
+import { type Board, COLUMNS } from '#shared/task.ts'
+import { showTaskDialog } from '../app/overlays.tsx'
+import { useBoard } from '../data/cards.ts'
+import { HealthBanner, TrialBanner } from '../projects/banners.tsx'
+import { Button } from '../ui/Button.tsx'
+import { Input } from '../ui/fields.tsx'
+import { Badge, Empty, Notice, TopBar } from '../ui/layout.tsx'
+import { onDemand } from '../ui/onDemand.tsx'
+import { Segments } from '../ui/Segments.tsx'
+import { Keys, useShortcut } from '../ui/shortcuts.tsx'
+import { Columns } from './Columns.tsx'
+
+const TaskGraph = onDemand(async () => (await import('./TaskGraph.tsx')).TaskGraph)
+const TaskList = onDemand(async () => (await import('./TaskList.tsx')).TaskList)
+
+const VIEWS = [
+  { value: 'board', label: 'Board' },
+  { value: 'list', label: 'List' },
+  { value: 'graph', label: 'Graph' },
+  { value: 'cancelled', label: 'Cancelled' },
+] as const
+
+interface Look {
+  view: (typeof VIEWS)[number]['value']
+  filter: string
+}
+
+const USUAL: Look = { view: 'board', filter: '' }
+
+/** By project, so that it is as it was left after a visit to a task. */
+const useLooks = create<Record<number, Look>>(() => ({}))
+
+export function BoardScreen({ project }: { project: Project }): ReactElement {
+  const look = useLooks((looks) => looks[project.id] ?? USUAL)
+  const change = (part: Partial<Look>): void => useLooks.setState({ [project.id]: { ...look, ...part } })
+  const { data: board, error } = useBoard(project.id, look.filter.trim())
+  const hasCancelled = look.view === 'cancelled' || Boolean(board?.ids.cancelled.length)
+  const filterBox = useRef<HTMLInputElement>(null)
+  const newTask = (): void => showTaskDialog(project.id)
+  useShortcut('/', () => filterBox.current?.select())
+  useShortcut('c', newTask)
+
+  return (
+    <>
+      <TopBar>
+        <h1 className="truncate font-semibold">{project.name}</h1>
+        <Badge className="max-w-32">
+          <GitBranch />
+          <span className="truncate">{project.baseBranch}</span>
+        </Badge>
+        <Segments
+          label="View"
+          value={look.view}
+          options={VIEWS.filter(({ value }) => value !== 'cancelled' || hasCancelled)}
+          onChange={(view) => change({ view })}
+        />
+        <div className="relative ml-auto flex w-40 shrink-0 items-center text-muted xl:w-50">
+          <ListFilter className="pointer-events-none absolute left-2.5" />
+          <Input
+            ref={filterBox}
+            aria-label="Filter"
+            placeholder="Filter"
+            maxLength={200}
+            className="w-full pr-6 pl-8 text-text"
+            value={look.filter}
+            onChange={({ target }) => change({ filter: target.value })}
+            onKeyDown={(event) => {
+              if (event.key === 'Enter' || event.key === 'ArrowDown') {
+                event.preventDefault()
+                document.querySelector<HTMLElement>('[data-task]')?.focus()
+              } else if (event.key === 'Escape') {
+                change({ filter: '' })
+                event.currentTarget.blur()
+              }
+            }}
+          />
+          <span className="pointer-events-none absolute right-2.5">
+            <Keys keys="/" />
+          </span>
+        </div>
+        <Button look="primary" icon={Plus} keys="c" onClick={newTask}>
+          New task
+        </Button>
+      </TopBar>
+      <HealthBanner project={project} />
+      <TrialBanner project={project} />
+      {error && (
+        <Notice tone="fail" className="m-3">
+          {error.message}
+        </Notice>
+      )}
+      {board && (
+        <Tasks projectId={project.id} ids={board.ids} look={look} onClear={() => change({ filter: '' })} />
+      )}
+    </>
+  )
+}
+
+interface TasksProps {
+  projectId: number
+  ids: Board['ids']
+  look: Look
+  onClear: () => void
+}
+
+function Tasks({ projectId, ids, look: { view, filter }, onClear }: TasksProps): ReactElement {
+  const statuses = view === 'cancelled' ? ([view] as const) : COLUMNS
+  const isEmpty = statuses.every((status) => ids[status].length === 0)
+  const nothing = filter ? (
+    <Empty icon={SearchX} title="No task matches">
+      <p>The filter looks for each word in numbers, titles and goals.</p>
+      <Button onClick={onClear}>Clear the filter</Button>
+    </Empty>
+  ) : (
+    <Empty icon={SquareKanban} title={view === 'cancelled' ? 'No cancelled tasks' : 'No tasks yet'}>
+      <p>
+        Say what you want done. An agent does it in its own worktree, and you review the result before it
+        lands.
+      </p>
+      <Button icon={Plus} keys="c" onClick={() => showTaskDialog(projectId)}>
+        Write a task
+      </Button>
+    </Empty>
+  )
+  if (view === 'board') return <Columns ids={ids}>{isEmpty && nothing}</Columns>
+  if (isEmpty) return nothing
+  if (view === 'graph') return <TaskGraph projectId={projectId} matches={ids} />
+  return <TaskList key={view} ids={ids} statuses={statuses} />
+}

@@ -1,0 +1,113 @@
+import { ArchiveRestore, Ellipsis } from 'lucide-react'
+import { type ReactElement, useMemo, useRef } from 'react'
+import { age } from '#shared/format.ts'
+import { type Board, type Card, type Status, STATUS_LABELS } from '#shared/task.ts'
+import { useCard } from '../data/cards.ts'
+import { act } from '../data/client.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { LineCounts } from '../ui/layout.tsx'
+import { StatusIcon } from '../ui/status.tsx'
+import { useNow } from '../ui/useNow.ts'
+import { neighbour, useCursor } from './keyboard.ts'
+import { showTaskMenu, useOpener } from './opener.ts'
+import { useRows } from './rows.ts'
+import { SignLine, signsOf } from './signs.tsx'
+
+const ROW_HEIGHT = 36
+
+/** What waits for a person comes first, and the long lists last. */
+const ORDER: Status[] = ['needs_you', 'review', 'working', 'queued', 'todo', 'done', 'cancelled']
+
+function Row({ card, isFirst }: { card: Card; isFirst: boolean }): ReactElement {
+  const element = useRef<HTMLElement>(null)
+  const now = useNow()
+  const [sign] = signsOf(card, now)
+  return (
+    <article
+      ref={element}
+      {...useOpener(card, element, isFirst)}
+      className="flex h-full items-center gap-3 border-b bg-surface pr-2 pl-4 hover:bg-sunken"
+    >
+      <span className="w-11 shrink-0 text-sm text-muted">#{card.number}</span>
+      <h3 className="flex-1 truncate font-medium">{card.title}</h3>
+      <div className="w-56 shrink-0">
+        {card.decision ? (
+          <p className="truncate text-sm text-needs">{card.decision.title}</p>
+        ) : (
+          sign && <SignLine sign={sign} />
+        )}
+      </div>
+      <span className="w-20 shrink-0 truncate text-sm text-muted">
+        {card.facts.mode === 'agent' && card.agent}
+      </span>
+      <span className="w-20 shrink-0 text-right">{card.size && <LineCounts {...card.size} />}</span>
+      <span className="w-12 shrink-0 text-right text-sm text-muted">{age(now - card.since)}</span>
+      {card.status === 'cancelled' ? (
+        <Button size="small" icon={ArchiveRestore} onClick={() => act('task.restore', { taskId: card.id })}>
+          Restore
+        </Button>
+      ) : (
+        <IconButton
+          icon={Ellipsis}
+          label={`Actions for #${card.number}`}
+          tabIndex={-1}
+          onClick={({ currentTarget }) => showTaskMenu(card, currentTarget)}
+        />
+      )}
+    </article>
+  )
+}
+
+function TaskRow({ id, isFirst }: { id: number; isFirst: boolean }): ReactElement | undefined {
+  const card = useCard(id)
+  return card && <Row card={card} isFirst={isFirst} />
+}
+
+export function TaskList({
+  ids,
+  statuses,
+}: {
+  ids: Board['ids']
+  statuses: readonly Status[]
+}): ReactElement {
+  const scroller = useRef<HTMLDivElement>(null)
+  const keys = useMemo(
+    () =>
+      ORDER.filter((status) => statuses.includes(status) && ids[status].length > 0).flatMap((status) => [
+        status,
+        ...ids[status],
+      ]),
+    [ids, statuses],
+  )
+  const rows = useRows(scroller, keys, ROW_HEIGHT)
+  return (
+    <div
+      ref={scroller}
+      className="min-h-0 flex-1 overflow-y-auto select-none"
+      onKeyDown={(event) => {
+        const tasks = keys.filter((key) => typeof key === 'number')
+        const id = neighbour([tasks], useCursor.getState().id, event.key)
+        if (id === undefined) return
+        event.preventDefault()
+        useCursor.setState({ id })
+      }}
+    >
+      <div className="relative" style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ index, start, size }) => {
+          const key = keys[index]
+          return (
+            <div key={key} className="absolute inset-x-0" style={{ top: start, height: size }}>
+              {typeof key === 'number' && <TaskRow id={key} isFirst={index === 1} />}
+              {typeof key === 'string' && (
+                <h2 className="flex h-full items-center gap-1.5 border-b px-4 font-semibold">
+                  <StatusIcon status={key} />
+                  {STATUS_LABELS[key]} <span className="font-normal text-muted">{ids[key].length}</span>
+                </h2>
+              )}
+            </div>
+          )
+        })}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,43 @@
+import { Pencil } from 'lucide-react'
+import { type HTMLAttributes, type RefObject, useEffect } from 'react'
+import type { Card } from '#shared/task.ts'
+import { showMenu, showTaskDialog } from '../app/overlays.tsx'
+import { openTask } from '../app/route.ts'
+import { taskActions } from '../app/taskActions.ts'
+import { useCursor } from './keyboard.ts'
+
+export function showTaskMenu(card: Card, anchor: Element): void {
+  const isOpen = card.status !== 'done' && card.status !== 'cancelled'
+  const edit = { label: 'Edit', icon: Pencil, run: () => showTaskDialog(card.projectId, card.id) }
+  const items = [...(isOpen ? [edit] : []), ...taskActions(card)]
+  if (items.length > 0) showMenu(anchor, items)
+}
+
+/** The props that make a card or a row open its task and its menu, and follow the cursor. */
+export function useOpener(
+  card: Card,
+  element: RefObject<HTMLElement | null>,
+  isFirst: boolean,
+): HTMLAttributes<HTMLElement> & { 'data-task': number } {
+  const hasCursor = useCursor(({ id }) => id === card.id)
+  useEffect(() => {
+    // Focus that is in a box or a dialog is never taken.
+    const isFree = document.activeElement?.matches('body, [data-task]')
+    if (hasCursor && isFree) element.current?.focus()
+  }, [hasCursor, element])
+  return {
+    'data-task': card.number,
+    'aria-label': `#${card.number} ${card.title}`,
+    tabIndex: hasCursor || isFirst ? 0 : -1,
+    onFocus: () => useCursor.setState({ id: card.id }),
+    onClick({ target }) {
+      if (target instanceof Element && !target.closest('button, a, input, textarea')) openTask(card)
+    },
+    onKeyDown(event) {
+      if (event.target !== event.currentTarget || event.defaultPrevented) return
+      if (event.key === 'Enter') openTask(card)
+      if (event.key === '.') showTaskMenu(card, event.currentTarget)
+    },
+    onContextMenu: ({ currentTarget }) => showTaskMenu(card, currentTarget),
+  }
+}

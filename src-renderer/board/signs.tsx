@@ -1,0 +1,176 @@
+import { clsx } from 'clsx'
+import {
+  Archive,
+  BookOpen,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CircleX,
+  Ellipsis,
+  FilePlus,
+  FolderGit2,
+  GitCommitHorizontal,
+  GitMerge,
+  Globe,
+  History,
+  Hourglass,
+  Link,
+  type LucideIcon,
+  Package,
+  Pencil,
+  Search,
+  ShieldCheck,
+  Square,
+  SquareTerminal,
+  TriangleAlert,
+  User,
+  Wrench,
+} from 'lucide-react'
+import type { ReactElement } from 'react'
+import { age, counted, shortId } from '#shared/format.ts'
+import { isBusy, taskNumbers } from '#shared/rules.ts'
+import type { Card, Doing, Step } from '#shared/task.ts'
+
+/** One line of a card that tells its state. */
+interface Sign {
+  icon: LucideIcon
+  text?: string
+  /** Stands before the text, in a code font. */
+  code?: string
+  colour?: 'text-working' | 'text-needs' | 'text-review' | 'text-pass' | 'text-fail'
+}
+
+/** Models think for a minute or two. Beyond that, silence is worth knowing of. */
+const QUIET_MS = 3 * 60_000
+
+const DOING_ICONS: Record<Doing['kind'], LucideIcon> = {
+  read: BookOpen,
+  search: Search,
+  create: FilePlus,
+  edit: Pencil,
+  command: SquareTerminal,
+  fetch: Globe,
+  other: Wrench,
+  thinking: Ellipsis,
+  setup: Package,
+  check: ShieldCheck,
+  waiting: Hourglass,
+}
+const SAID_IN_WORDS: Doing['kind'][] = ['thinking', 'setup', 'check', 'waiting']
+
+const STEPS: Record<Step, Sign> = {
+  prepare: { icon: FolderGit2, text: 'Preparing the worktree' },
+  run: { icon: Ellipsis, text: 'Starting the agent' },
+  capture: { icon: GitCommitHorizontal, text: 'Capturing the work' },
+  verify: { icon: ShieldCheck, text: 'Checking' },
+  update: { icon: GitMerge, text: 'Updating from base' },
+  restore: { icon: History, text: 'Restoring the files' },
+  land: { icon: GitMerge, text: 'Landing' },
+  cleanup: { icon: Archive, text: 'Cleaning up' },
+}
+
+const BY_HAND: Sign = { icon: User, text: 'By hand' }
+
+function busySigns({ doing, facts }: Card, now: number): Sign[] {
+  const step = facts.turnRunning || !facts.step ? { icon: Ellipsis, text: 'Working' } : STEPS[facts.step]
+  if (!doing?.text) return [{ ...step, colour: 'text-working' }]
+  const font = SAID_IN_WORDS.includes(doing.kind) ? 'text' : 'code'
+  const signs: Sign[] = [{ icon: DOING_ICONS[doing.kind], [font]: doing.text, colour: 'text-working' }]
+  if (now - doing.at > QUIET_MS) signs.push({ icon: Hourglass, text: `Quiet for ${age(now - doing.at)}` })
+  return signs
+}
+
+function workingSigns(card: Card, now: number): Sign[] {
+  const { facts } = card
+  if (isBusy(facts)) return busySigns(card, now)
+  if (facts.pausedUntil !== null) {
+    const until = new Date(facts.pausedUntil)
+    const weekday = until.toDateString() === new Date(now).toDateString() ? undefined : 'short'
+    const time = until.toLocaleString([], { weekday, hour: 'numeric', minute: '2-digit' })
+    return [{ icon: CirclePause, text: `Rate limit: paused until ${time}` }]
+  }
+  if (facts.intent === 'stop') return [{ icon: Square, text: 'Stopped' }]
+  return [facts.mode === 'manual' ? BY_HAND : { icon: CirclePause, text: 'Waits for your message' }]
+}
+
+function proofSign({ facts, checks }: Card): Sign {
+  const failed = `${checks.failed.join(', ')} failed`
+  switch (facts.candidate?.proof ?? 'unchecked') {
+    case 'failed':
+      return { icon: CircleX, text: failed, colour: 'text-fail' }
+    case 'unchecked':
+      return { icon: CircleDashed, text: 'Not checked' }
+    case 'none':
+      return { icon: CircleDashed, text: checks.failed.length > 0 ? `Optional ${failed}` : 'No checks' }
+    case 'passed':
+      return checks.failed.length > 0
+        ? { icon: TriangleAlert, text: `${checks.passed} passed, optional ${failed}`, colour: 'text-needs' }
+        : { icon: CircleCheck, text: `${counted(checks.passed, 'check')} passed`, colour: 'text-pass' }
+  }
+}
+
+function statusSigns(card: Card, now: number): (Sign | false)[] {
+  const { facts } = card
+  const waitsFor = taskNumbers(facts.waitsFor)
+  switch (card.status) {
+    case 'todo':
+      return [
+        waitsFor !== '' && { icon: Link, text: `After ${waitsFor}` },
+        facts.mode === 'manual' && BY_HAND,
+        facts.begun && { icon: Archive, text: 'Its work is kept' },
+      ]
+    case 'queued':
+      return [
+        waitsFor
+          ? { icon: Link, text: `Waits for ${waitsFor}` }
+          : { icon: Hourglass, text: 'Waits for a free slot' },
+      ]
+    case 'working':
+      return workingSigns(card, now)
+    case 'needs_you':
+      return []
+    case 'review':
+      if (facts.step === 'land')
+        return [{ ...STEPS.land, colour: 'text-working' }, ...(card.doing?.text ? busySigns(card, now) : [])]
+      return [
+        proofSign(card),
+        card.changedSinceReview && {
+          icon: History,
+          text: 'Changed since your review',
+          colour: 'text-review',
+        },
+      ]
+    case 'done': {
+      const ago = now - card.since < 60_000 ? 'just now' : `${age(now - card.since)} ago`
+      return card.landedCommit
+        ? [{ icon: GitMerge, code: shortId(card.landedCommit), text: ` · ${ago}` }]
+        : [{ icon: CircleCheck, text: `Nothing to land · ${ago}` }]
+    }
+    case 'cancelled':
+      return [facts.begun && { icon: Archive, text: 'Its work is kept' }]
+  }
+}
+
+export function signsOf(card: Card, now: number): Sign[] {
+  const { tasks, target } = card.conflicts
+  const rivals = [taskNumbers(tasks), target && 'its base'].filter(Boolean).join(', and ')
+  const isOpen = card.status !== 'done' && card.status !== 'cancelled'
+  const conflict: Sign = { icon: TriangleAlert, text: `Conflicts with ${rivals}`, colour: 'text-needs' }
+  return [...statusSigns(card, now), isOpen && rivals !== '' && conflict].filter((sign) => sign !== false)
+}
+
+export function SignLine({ sign: { icon: Icon, text, code, colour } }: { sign: Sign }): ReactElement {
+  return (
+    <p
+      title={(code ?? '') + (text ?? '')}
+      className={clsx('flex min-w-0 gap-1.5 text-sm', colour ?? 'text-muted')}
+    >
+      <Icon className="mt-0.5" />
+      {/* What an agent does changes many times a second, and must not make the column jump. */}
+      <span className={text ? 'line-clamp-2 wrap-anywhere' : 'truncate'}>
+        {code && <code className="text-xs">{code}</code>}
+        {text}
+      </span>
+    </p>
+  )
+}

@@ -1,0 +1,25 @@
+import { QueryClientProvider } from '@tanstack/react-query'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/App.tsx'
+import { ErrorBoundary } from './app/ErrorBoundary.tsx'
+import { followReveals, useRoute } from './app/route.ts'
+import { boardRead } from './data/cards.ts'
+import { call, queries } from './data/client.ts'
+import { followChanges } from './data/feed.ts'
+import './styles.css'
+
+followChanges()
+followReveals()
+
+// Main answers these while React starts.
+const { route } = useRoute.getState()
+void queries.prefetchQuery({ queryKey: ['overview', {}], queryFn: () => call('overview', {}) })
+if (route.screen === 'board') void queries.prefetchQuery(boardRead(route.projectId))
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queries}>
+    <ErrorBoundary>
+      <App />
+    </ErrorBoundary>
+  </QueryClientProvider>,
+)
