@@ -1,8 +1,7 @@
 import { useEffect, useState } from 'react'
 import type { Input } from '#shared/contract/index.ts'
-import { messageOf } from '#shared/problem.ts'
 import { call } from '../data/client.ts'
-import { toast } from '../ui/toasts.tsx'
+import { usePending } from '../data/usePending.ts'
 
 /** A press this soon after something appears was meant for whatever was there before. */
 const SETTLE_MS = 400
@@ -24,14 +23,15 @@ export function useAnswer(
   decisionId: number,
   onAnswered?: () => void,
 ): { ready: boolean; answer: (given: Answer) => void } {
+  const [pending, attempt] = usePending()
   const [answered, setAnswered] = useState<number>()
-  const ready = useSettled(decisionId) && answered !== decisionId
+  const ready = useSettled(decisionId) && !pending && answered !== decisionId
   const answer = (given: Answer): void => {
     if (!ready) return
-    setAnswered(decisionId)
-    call('decision.answer', { decisionId, ...given }).then(onAnswered, (error: unknown) => {
-      setAnswered(undefined)
-      toast({ text: messageOf(error), tone: 'fail' })
+    attempt(async () => {
+      await call('decision.answer', { decisionId, ...given })
+      setAnswered(decisionId)
+      onAnswered?.()
     })
   }
   return { ready, answer }

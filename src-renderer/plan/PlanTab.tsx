@@ -1,0 +1,126 @@
+import { ListChecks, Pencil } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import type { PlanRevision } from '#shared/plan.ts'
+import { refusal } from '#shared/rules.ts'
+import type { Card } from '#shared/task.ts'
+import { useRead } from '../data/client.ts'
+import { clockTime } from '../task/time.ts'
+import { Button } from '../ui/Button.tsx'
+import { Select } from '../ui/fields.tsx'
+import { Badge, Empty } from '../ui/layout.tsx'
+import { Markdown } from '../ui/Markdown.tsx'
+import { useShortcut } from '../ui/shortcuts.tsx'
+import { PlanDiff } from './PlanDiff.tsx'
+import { PlanEditor } from './PlanEditor.tsx'
+import { PlanPanel } from './PlanPanel.tsx'
+
+function Standing({ revision, isLatest }: { revision: PlanRevision; isLatest: boolean }): ReactElement {
+  if (!isLatest) return <Badge>{revision.approvedAt ? 'Approved, then replaced' : 'Replaced'}</Badge>
+  return revision.approvedAt ? <Badge tone="pass">Approved</Badge> : <Badge tone="needs">Not approved</Badge>
+}
+
+export function PlanTab({ card }: { card: Card }): ReactElement | null {
+  const revisions = useRead('plan.revisions', { taskId: card.id }).data
+  /** Without a choice, the latest revision is shown as text. */
+  const [chosen, setChosen] = useState<{ shown?: number; against?: number }>({})
+  const [editing, setEditing] = useState<{ from?: PlanRevision }>()
+  const [quote, setQuote] = useState('')
+  useShortcut('c', () => document.getElementById('plan-comment')?.focus())
+  if (!revisions) return null
+
+  const latest = revisions.at(-1)
+  const shown = revisions.find(({ id }) => id === chosen.shown) ?? latest
+  const against = revisions.find(({ id }) => id === chosen.against)
+  const editButton = !refusal(card.facts, 'send') && !card.facts.turnRunning && (
+    <Button icon={Pencil} onClick={() => setEditing({ from: shown })}>
+      {shown ? 'Edit' : 'Write it yourself'}
+    </Button>
+  )
+  const editor = editing && (
+    <PlanEditor
+      taskId={card.id}
+      from={editing.from}
+      onClose={() => {
+        setEditing(undefined)
+        setChosen({})
+      }}
+    />
+  )
+  if (!shown) {
+    return (
+      <div className="flex flex-1 bg-surface">
+        <Empty icon={ListChecks} title="No plan yet">
+          <p>The agent writes a plan first, and edits nothing until you approve it here.</p>
+          {editButton}
+        </Empty>
+        {editor}
+      </div>
+    )
+  }
+
+  return (
+    <>
+      <div className="flex min-w-0 flex-1 flex-col bg-surface">
+        <div className="flex h-11 shrink-0 items-center gap-2 border-b px-3">
+          <Select
+            aria-label="Revision"
+            value={shown.id}
+            onChange={({ target }) =>
+              setChosen(Number(target.value) === latest?.id ? {} : { shown: Number(target.value) })
+            }
+          >
+            {revisions.toReversed().map(({ id, number }) => (
+              <option key={id} value={id}>
+                Revision {number}
+              </option>
+            ))}
+          </Select>
+          {shown.number > 1 && (
+            <Select
+              aria-label="Compare"
+              value={against?.id ?? 0}
+              onChange={({ target }) => setChosen({ ...chosen, against: Number(target.value) })}
+            >
+              <option value={0}>As written</option>
+              {revisions
+                .slice(0, revisions.indexOf(shown))
+                .toReversed()
+                .map(({ id, number }) => (
+                  <option key={id} value={id}>
+                    Changes since {number}
+                  </option>
+                ))}
+            </Select>
+          )}
+          <Standing revision={shown} isLatest={shown === latest} />
+          <span className="flex-1 truncate text-sm text-muted">
+            by {shown.author === 'person' ? 'you' : 'the agent'} · {clockTime(shown.createdAt)}
+          </span>
+          {editButton}
+        </div>
+        <article
+          aria-label="Plan"
+          tabIndex={0}
+          className="flex-1 overflow-y-auto p-6"
+          onPointerUp={() => setQuote(getSelection()?.toString().trim() || quote)}
+        >
+          <div className="mx-auto max-w-180">
+            {against ? (
+              <PlanDiff from={against.markdown} to={shown.markdown} />
+            ) : (
+              <Markdown>{shown.markdown}</Markdown>
+            )}
+          </div>
+        </article>
+      </div>
+      <PlanPanel
+        card={card}
+        revisions={revisions}
+        shown={shown}
+        quote={quote}
+        clearQuote={() => setQuote('')}
+      />
+      {editor}
+    </>
+  )
+}

@@ -1,0 +1,57 @@
+import { CircleDashed, CirclePause, Clock, LoaderCircle } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { duration } from '#shared/format.ts'
+import { isBusy, taskNumbers } from '#shared/rules.ts'
+import type { Step } from '#shared/task.ts'
+import { useCard } from '../data/cards.ts'
+import { useNow } from '../ui/useNow.ts'
+import { Fact } from './Fact.tsx'
+import { clockTime } from './time.ts'
+
+const STEPS: Record<Step, string> = {
+  prepare: 'Preparing the worktree',
+  run: 'Starting the agent',
+  capture: 'Capturing the work',
+  verify: 'Running the checks',
+  update: 'Updating from the base',
+  restore: 'Restoring the files',
+  land: 'Landing',
+  cleanup: 'Cleaning up',
+}
+
+/** A shorter silence is an agent's usual pace. */
+const QUIET_MS = 20_000
+
+/** What the task is at now, or what it waits for. */
+export function Progress({ taskId }: { taskId: number }): ReactElement | null {
+  const card = useCard(taskId)
+  const now = useNow()
+  if (!card || card.status === 'needs_you') return null
+  const { facts, doing, status } = card
+  if (isBusy(facts)) {
+    const quiet = now - (doing?.at ?? now)
+    const step = facts.step && !facts.turnRunning ? STEPS[facts.step] : 'Working'
+    return (
+      <Fact
+        icon={LoaderCircle}
+        tone="running"
+        aside={quiet >= QUIET_MS && `last sign of life ${duration(quiet)} ago`}
+      >
+        <span className="line-clamp-1 text-working">{doing?.text || step}</span>
+      </Fact>
+    )
+  }
+  if (facts.pausedUntil !== null)
+    return (
+      <Fact icon={CirclePause}>Paused by a rate limit. It resumes at {clockTime(facts.pausedUntil)}.</Fact>
+    )
+  if (status === 'todo')
+    return <Fact icon={CircleDashed}>Not started. Press Start when it is ready to go.</Fact>
+  if (status === 'queued') {
+    const cause = facts.waitsFor.length > 0 ? `${taskNumbers(facts.waitsFor)} to land` : 'a free slot'
+    return <Fact icon={Clock}>Waits for {cause}.</Fact>
+  }
+  if (status === 'working' && facts.intent === 'stop')
+    return <Fact icon={CirclePause}>Stopped. Its work is kept, and Resume carries on from here.</Fact>
+  return null
+}

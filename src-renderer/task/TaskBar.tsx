@@ -1,0 +1,137 @@
+import { ArrowLeft, GitPullRequestArrow, Pencil, Play, Square, SquareTerminal } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { isBusy, refusal } from '#shared/rules.ts'
+import { leaveTask, openTask, type TaskTab } from '../app/route.ts'
+import { taskActions } from '../app/taskActions.ts'
+import { act, call } from '../data/client.ts'
+import { usePending } from '../data/usePending.ts'
+import { TaskDialog } from '../editor/TaskDialog.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { TopBar } from '../ui/layout.tsx'
+import { Menu, type MenuItem } from '../ui/Menu.tsx'
+import { Segments } from '../ui/Segments.tsx'
+import { keysText, useShortcut } from '../ui/shortcuts.tsx'
+import { StatusBadge } from '../ui/status.tsx'
+import { isByHand, type TaskProps } from './work.ts'
+
+const TABS: Record<TaskTab, { label: string; keys: string }> = {
+  activity: { label: 'Activity', keys: 'Mod+1' },
+  plan: { label: 'Plan', keys: 'Mod+2' },
+  changes: { label: 'Changes', keys: 'Mod+3' },
+  terminal: { label: 'Terminal', keys: 'Mod+4' },
+}
+
+function Shortcut({ keys, run }: { keys: string; run: () => void }): null {
+  useShortcut(keys, run)
+  return null
+}
+
+const COMMANDS = {
+  start: { icon: Play, keys: 'Mod+r', pending: 'Starting…' },
+  stop: { icon: Square, keys: 'Mod+.', pending: 'Stopping…' },
+  ready: { icon: GitPullRequestArrow, keys: 'Mod+d', pending: 'Capturing…' },
+}
+
+interface CommandProps {
+  taskId: number
+  command: keyof typeof COMMANDS
+  primary?: boolean
+  children: string
+}
+
+function CommandButton({ taskId, command, primary, children }: CommandProps): ReactElement {
+  const { icon, keys, pending } = COMMANDS[command]
+  const [waiting, attempt] = usePending()
+  const run = (): void => attempt(() => call(`task.${command}`, { taskId }))
+  useShortcut(keys, run)
+  return (
+    <Button
+      look={primary ? 'primary' : 'plain'}
+      icon={icon}
+      title={keysText(keys)}
+      disabled={waiting}
+      onClick={run}
+    >
+      {waiting ? pending : children}
+    </Button>
+  )
+}
+
+function Commands({ card, detail }: TaskProps): ReactElement {
+  const { id, facts, status } = card
+  const byHand = isByHand({ card, detail })
+  const canStart = !refusal(facts, 'start')
+  // Nothing runs for a task that a person has in hand, so there is nothing to stop.
+  const inHand = facts.mode === 'manual' && status === 'working' && !isBusy(facts)
+  const canFinish = byHand && status !== 'todo' && !refusal(facts, 'ready')
+  return (
+    <>
+      {!refusal(facts, 'stop') && !inHand && (
+        <CommandButton taskId={id} command="stop">
+          Stop
+        </CommandButton>
+      )}
+      {canStart && (
+        <CommandButton taskId={id} command="start" primary={!canFinish}>
+          {facts.begun ? 'Resume' : 'Start'}
+        </CommandButton>
+      )}
+      {canFinish && (
+        <CommandButton taskId={id} command="ready" primary>
+          Ready for review
+        </CommandButton>
+      )}
+    </>
+  )
+}
+
+export function TaskBar({
+  card,
+  detail,
+  tab,
+  tabs,
+}: TaskProps & { tab: TaskTab; tabs: TaskTab[] }): ReactElement {
+  const back = (): void => leaveTask(card.projectId)
+  useShortcut('Escape', back)
+  const [editing, setEditing] = useState(false)
+  const actions: MenuItem[] = taskActions(card)
+  if (detail.canContinueInTerminal && !refusal(card.facts, 'takeOver')) {
+    const run = (): void =>
+      act('task.continueInTerminal', { taskId: card.id }, () => openTask(card, 'terminal'))
+    actions.unshift({ label: 'Continue in terminal', icon: SquareTerminal, run })
+  }
+  const editable = card.status !== 'done' && card.status !== 'cancelled'
+  if (editable) actions.unshift({ label: 'Edit', icon: Pencil, run: () => setEditing(true) })
+  useShortcut('Mod+e', () => setEditing(true), editable)
+  return (
+    <TopBar>
+      <IconButton icon={ArrowLeft} label="Back" title="Back (Esc)" className="-mx-1.5" onClick={back} />
+      <span className="text-muted">#{card.number}</span>
+      <h1 title={card.title} className="truncate font-semibold">
+        {card.title}
+      </h1>
+      <StatusBadge status={card.status} />
+      <span className="flex-1" />
+      {tabs.length > 1 && (
+        <Segments
+          label="Task views"
+          value={tab}
+          options={tabs.map((value) => ({
+            value,
+            label: TABS[value].label,
+            title: keysText(TABS[value].keys),
+          }))}
+          onChange={(next) => openTask(card, next)}
+        />
+      )}
+      {tabs.map((each) => (
+        <Shortcut key={each} keys={TABS[each].keys} run={() => openTask(card, each)} />
+      ))}
+      <Commands card={card} detail={detail} />
+      {actions.length > 0 && <Menu items={actions} />}
+      {editing && (
+        <TaskDialog projectId={card.projectId} taskId={card.id} onClose={() => setEditing(false)} />
+      )}
+    </TopBar>
+  )
+}

@@ -1,0 +1,100 @@
+import { FileQuestion, Hand } from 'lucide-react'
+import { type ReactElement, useEffect, useEffectEvent } from 'react'
+import type { Card } from '#shared/task.ts'
+import { leaveTask, openTask, type Route, type TaskTab } from '../app/route.ts'
+import { useCard } from '../data/cards.ts'
+import { useRead } from '../data/client.ts'
+import { PlanTab } from '../plan/PlanTab.tsx'
+import { ReviewTab } from '../review/ReviewTab.tsx'
+import { TerminalTab } from '../terminal/TerminalTab.tsx'
+import { Button } from '../ui/Button.tsx'
+import { Empty } from '../ui/layout.tsx'
+import { ActivityTab } from './ActivityTab.tsx'
+import { SidePanel } from './SidePanel.tsx'
+import { TaskBar } from './TaskBar.tsx'
+import { isInTerminal, type TaskProps } from './work.ts'
+
+type TaskRoute = Extract<Route, { screen: 'task' }>
+
+/** `doing` changes with every event of the agent, and little on this screen needs it. */
+const withoutDoing = (card: Card): Card => ({ ...card, doing: null })
+
+function tabsOf({ card: { facts }, detail }: TaskProps): TaskTab[] {
+  const plans = facts.mode === 'agent' && (detail.involvement === 'guided' || detail.planFirst)
+  const tabs: TaskTab[] = ['activity']
+  if (detail.hasPlan || plans) tabs.push('plan')
+  if (facts.begun || detail.candidate) tabs.push('changes')
+  if (facts.hasWorktree || detail.terminals.length > 0) tabs.push('terminal')
+  return tabs
+}
+
+/** The diff of work under way follows what the agent is doing. */
+function Changes({ card, detail }: TaskProps): ReactElement {
+  return <ReviewTab card={useCard(card.id) ?? card} detail={detail} />
+}
+
+/** Points to an open Decision from a tab that does not show it. */
+function DecisionBanner({ card, tab }: { card: Card; tab: TaskTab }): ReactElement | null {
+  const home = card.decision?.kind === 'plan' ? 'plan' : 'activity'
+  if (!card.decision || tab === 'activity' || tab === home) return null
+  return (
+    <div className="flex shrink-0 items-center gap-2 border-b bg-needs-bg px-4 py-1.5">
+      <Hand className="text-needs" />
+      <p className="flex-1 truncate text-needs">{card.decision.title}</p>
+      <Button size="small" onClick={() => openTask(card, home)}>
+        Show the decision
+      </Button>
+    </div>
+  )
+}
+
+function OpenTask({ card, detail, route }: TaskProps & { route: TaskRoute }): ReactElement {
+  const tabs = tabsOf({ card, detail })
+  const tab = tabs.includes(route.tab) ? route.tab : 'activity'
+
+  // The conversation is in the terminal for as long as the agent runs there.
+  const inTerminal = isInTerminal(detail)
+  const followAgent = useEffectEvent(() => {
+    if (tab === 'activity' && !card.decision) openTask(card, 'terminal')
+  })
+  useEffect(() => {
+    if (inTerminal) followAgent()
+  }, [inTerminal])
+
+  return (
+    <div className="flex h-full min-w-0 flex-1 flex-col">
+      <TaskBar card={card} detail={detail} tab={tab} tabs={tabs} />
+      <DecisionBanner card={card} tab={tab} />
+      <div className="flex min-h-0 flex-1">
+        {tab === 'changes' && <Changes card={card} detail={detail} />}
+        {tab === 'plan' && <PlanTab card={card} />}
+        {(tab === 'activity' || tab === 'terminal') && (
+          <>
+            <div className="flex min-w-0 flex-1 flex-col bg-surface">
+              {tab === 'activity' ? (
+                <ActivityTab card={card} detail={detail} />
+              ) : (
+                <TerminalTab card={card} detail={detail} chosen={route.terminal} />
+              )}
+            </div>
+            <SidePanel card={card} detail={detail} />
+          </>
+        )}
+      </div>
+    </div>
+  )
+}
+
+export function TaskScreen({ route }: { route: TaskRoute }): ReactElement | null {
+  const card = useCard(route.taskId, withoutDoing)
+  const { data: detail, error } = useRead('task.get', { taskId: route.taskId })
+  if (error) {
+    return (
+      <Empty icon={FileQuestion} title="This task cannot be shown">
+        <p>{error.message}</p>
+        <Button onClick={() => leaveTask(route.projectId)}>Go back</Button>
+      </Empty>
+    )
+  }
+  return card && detail ? <OpenTask key={card.id} card={card} detail={detail} route={route} /> : null
+}
