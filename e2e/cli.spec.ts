@@ -23,7 +23,7 @@ function cliIn(cwd, env) {
   return { run, text, refusal, value: async (...args) => JSON.parse(await text(...args, '--json')) }
 }
 
-function post({ env }, method, body): Promise<any> {
+function post({ env }, method, body) {
   return new Promise((resolve, reject) => {
     request({ socketPath: join(env.FORGE_HOME, 'forge.sock'), method: 'POST', path: `/${method}` })
       .on('response', (response) => resolve(json(response)))

@@ -43,17 +43,15 @@ function parseSeconds(text: string): number {
   return Math.min(Number(text), MAX_TIMEOUT_SECONDS)
 }
 
+function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier) => [...(earlier ?? []), parse(text)]
+}
+
 function withBasics(command: Command): Command {
   return command
     .option('--goal <text>', 'what the task should achieve')
-    .option('--criterion <text>', 'an acceptance criterion (repeatable)', (text, all: string[] = []) => [
-      ...all,
-      text,
-    ])
-    .option('--after <number>', 'a task that must land first (repeatable)', (text, all: number[] = []) => [
-      ...all,
-      parseNumber(text),
-    ])
+    .option('--criterion <text>', 'an acceptance criterion (repeatable)', repeated(String))
+    .option('--after <number>', 'a task that must land first (repeatable)', repeated(parseNumber))
 }
 
 export function addTaskCommands(program: Command, call: Call): void {

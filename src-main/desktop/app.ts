@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs'
+import { enableCompileCache, flushCompileCache } from 'node:module'
 import { app, dialog, Menu } from 'electron'
 import type { DesktopMethod } from '#shared/contract/index.ts'
 import { messageOf } from '#shared/problem.ts'
@@ -36,6 +37,7 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => {})
   closeBeforeQuit(opening.promise)
 
+  enableCompileCache(dataFolder('electron', 'compiled'))
   const { openForge } = await import('../forge.ts')
   const forge = openForge(desktopHandlers(window))
   opening.resolve(forge)
@@ -50,6 +52,7 @@ async function start(): Promise<void> {
   app.on('will-quit', () => server.close())
   notifyOfAttention(forge, window)
   showTray(forge, window)
+  flushCompileCache()
 }
 
 function failToStart(error: unknown): void {

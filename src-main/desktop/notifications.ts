@@ -1,6 +1,6 @@
 import { Notification } from 'electron'
 import type { Change } from '#shared/change.ts'
-import icon from '../../build/icons/window.png?asset'
+import icon from '../../build/icons/tray-idle.png?asset'
 import type { Forge } from '../forge.ts'
 import { isQuitting } from './quit.ts'
 import type { MainWindow } from './window.ts'
@@ -8,6 +8,7 @@ import type { MainWindow } from './window.ts'
 /** What arrives within this time becomes one notification. */
 const BURST_MS = 1000
 const MAX_LINES = 4
+const MAX_SUBJECT_CHARS = 120
 
 type Attention = Extract<Change, { topic: 'attention' }>
 
@@ -19,6 +20,11 @@ function asText(body: string): string {
 
 function nameOf({ card }: Attention): string {
   return `#${card.number} ${card.title}`
+}
+
+function reasonOf({ card: { decision }, text }: Attention): string {
+  const subject = decision?.kind === 'permission' && decision.detail?.split('\n', 1)[0]
+  return subject ? `${text}: ${subject.slice(0, MAX_SUBJECT_CHARS).toWellFormed()}` : text
 }
 
 /** Calls the person back for whatever needs them and is not on screen. */
@@ -41,7 +47,7 @@ export function notifyOfAttention(forge: Forge, window: MainWindow): void {
     const only = all.length === 1 ? all[0] : undefined
     const notification = new Notification({
       title: only ? nameOf(only) : `${all.length} tasks wait for you`,
-      body: asText(only ? only.text : all.slice(0, MAX_LINES).map(nameOf).join('\n')),
+      body: asText(only ? reasonOf(only) : all.slice(0, MAX_LINES).map(nameOf).join('\n')),
       icon,
     })
     notification.on('click', () => window.reveal(only?.card ?? null))

@@ -66,7 +66,7 @@ function opinion(known: boolean): string {
 }
 
 /** Answers one prompt. The files say how far the task has come, so an interrupted turn can be resumed. */
-export function perform(turn: Turn, task: ScriptedTask | undefined, prompt: string): Promise<void> {
+export async function perform(turn: Turn, task: ScriptedTask | undefined, prompt: string): Promise<void> {
   const made = task && editMade(turn, task)
   if (prompt.includes('You are reviewing')) return turn.say(opinion(made !== undefined))
   if (!task) {
@@ -77,5 +77,6 @@ export function perform(turn: Turn, task: ScriptedTask | undefined, prompt: stri
   if (prompt.includes('Write a plan')) return turn.say(plan(task))
   if (!made) return implement(turn, task, prompt)
   if (prompt.includes('Changes were requested')) return revise(turn, task)
-  return conclude(turn, task, `${made.summary} My script has nothing more for this message.`)
+  if (task.command && prompt.includes('is now allowed')) await turn.run(task.command)
+  return conclude(turn, task, `${made.summary} My script has no further step.`)
 }
