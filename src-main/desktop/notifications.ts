@@ -5,7 +5,7 @@ import type { Forge } from '../forge.ts'
 import { isQuitting } from './quit.ts'
 import type { MainWindow } from './window.ts'
 
-/** What arrives within this time becomes one notification. */
+/** How long news is gathered before a notification tells of it. */
 const BURST_MS = 1000
 const MAX_LINES = 4
 const MAX_SUBJECT_CHARS = 120
@@ -27,33 +27,45 @@ function reasonOf({ card: { decision }, text }: Attention): string {
   return subject ? `${text}: ${subject.slice(0, MAX_SUBJECT_CHARS).toWellFormed()}` : text
 }
 
-/** Calls the person back for whatever needs them and is not on screen. */
+/** Calls the person back for whatever needs them and is not on screen, with one notification at a time. */
 export function notifyOfAttention(forge: Forge, window: MainWindow): void {
   const burst = new Map<number, Attention>()
-  /** One for each task, and under null the merged one. A collected notification would lose its click. */
-  const shown = new Map<number | null, Notification>()
+  /** What the notification that is up tells of. The next one replaces it, and so tells of these too. */
+  let told = new Map<number, Attention>()
+  let current: Notification | undefined
   let timer: NodeJS.Timeout | undefined
 
-  function withdraw(taskId: number | null): void {
-    shown.get(taskId)?.close()
-    shown.delete(taskId)
+  function withdraw(): void {
+    const notification = current
+    current = undefined
+    told.clear()
+    notification?.close()
   }
 
   function notify(): void {
-    const all = [...burst.values()].filter(({ card }) => !window.displays(card))
+    const unseen = (some: Iterable<Attention>): Attention[] =>
+      [...some].filter(({ card }) => !window.displays(card))
+    const hasNews = unseen(burst.values()).length > 0
+    const all = unseen(new Map([...told, ...burst]).values())
     burst.clear()
     timer = undefined
-    if (all.length === 0 || isQuitting()) return
+    if (!hasNews || isQuitting()) return
     const only = all.length === 1 ? all[0] : undefined
     const notification = new Notification({
       title: only ? nameOf(only) : `${all.length} tasks wait for you`,
-      body: asText(only ? reasonOf(only) : all.slice(0, MAX_LINES).map(nameOf).join('\n')),
+      body: asText(only ? reasonOf(only) : all.slice(-MAX_LINES).map(nameOf).join('\n')),
       icon,
     })
-    notification.on('click', () => window.reveal(only?.card ?? null))
-    const key = only?.card.id ?? null
-    withdraw(key)
-    shown.set(key, notification)
+    notification.on('click', () => {
+      withdraw()
+      window.reveal(only?.card ?? null)
+    })
+    notification.on('close', () => {
+      if (current === notification) told.clear()
+    })
+    withdraw()
+    current = notification
+    told = new Map(all.map((attention) => [attention.card.id, attention]))
     notification.show()
   }
 
@@ -64,7 +76,7 @@ export function notifyOfAttention(forge: Forge, window: MainWindow): void {
         timer ??= setTimeout(notify, BURST_MS)
       } else if (change.topic === 'task' && !['needs_you', 'review'].includes(change.card.status)) {
         burst.delete(change.card.id)
-        withdraw(change.card.id)
+        if (told.delete(change.card.id) && told.size === 0) withdraw()
       }
     }
   })
