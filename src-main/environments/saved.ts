@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { cp, readFile, rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import type { Worktree } from '../store/tables.ts'
 import { localChanges } from '../git/worktree.ts'
+import type { Worktree } from '../store/tables.ts'
 import { dataFolder } from '../workspace.ts'
 import type { Place } from './worktrees.ts'
 

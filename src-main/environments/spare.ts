@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises'
 import { branchTip } from '../git/refs.ts'
 import { settleSpare } from '../git/worktree.ts'
 import type { Perform } from '../operations/queue.ts'
+import { publish } from '../store/feed.ts'
 import { get, update } from '../store/rows.ts'
 import type { Worktree } from '../store/tables.ts'
 import { checkOut } from './scratch.ts'
@@ -34,5 +35,8 @@ export const keepSpare: Perform<'spare'> = async ({ projectId }, signal) => {
   await copyListedFiles(project, spare.id, { replace: true })
   await runSetup(project, spare.id, signal)
   await settleSpare(spare.path)
-  return () => update('worktrees', spare.id, { state: 'ready' })
+  return () => {
+    update('worktrees', spare.id, { state: 'ready' })
+    publish({ topic: 'storage' })
+  }
 }

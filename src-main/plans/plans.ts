@@ -1,5 +1,5 @@
-import { raise, withdraw } from '../decisions/decisions.ts'
 import { Problem } from '#shared/problem.ts'
+import { raise, withdraw } from '../decisions/decisions.ts'
 import { touch } from '../store/feed.ts'
 import { insert, latest, ofTask, update } from '../store/rows.ts'
 import { all, db, first } from '../store/store.ts'

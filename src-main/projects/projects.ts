@@ -12,7 +12,13 @@ import {
 import { expandHome } from '../agents/program.ts'
 import { MISSING_IDENTITY } from '../git/advice.ts'
 import { branchTip } from '../git/refs.ts'
-import { hasIdentity, initRepository, inspectRepository, setIdentity } from '../git/repository.ts'
+import {
+  hasIdentity,
+  initRepository,
+  inspectRepository,
+  isOutsideGit,
+  setIdentity,
+} from '../git/repository.ts'
 import { enqueue } from '../operations/queue.ts'
 import { publish } from '../store/feed.ts'
 import { get, insert } from '../store/rows.ts'
@@ -45,10 +51,7 @@ function enclosing(folder: string): string[] {
 
 export async function inspect(typed: string): Promise<Inspection> {
   const folder = await folderOf(typed)
-  if (
-    !enclosing(folder).some((path) => existsSync(join(path, '.git'))) &&
-    !existsSync(join(folder, 'HEAD'))
-  ) {
+  if (await isOutsideGit(folder)) {
     if (enclosing(await realpath(homedir())).includes(folder))
       throw new Problem(`${folder} is not a git repository. Pick the folder of one project.`)
     const advice = `${folder} is not a git repository. Run \`git init\` there and make a first commit.`
@@ -114,10 +117,11 @@ export async function findProject(typed: string): Promise<Project> {
   const around = enclosing(folder)
   const worktree = first(db.selectFrom('worktrees').select('projectId').where('path', 'in', around))
   if (worktree) return get('projects', worktree.projectId)
-  const top = around.find((path) => existsSync(join(path, '.git')))
+  const top = around.find((path) => existsSync(join(path, '.git'))) ?? folder
   const project =
-    top &&
-    (projectAt(top) ?? projectAt((await inspectRepository(top)).root) ?? around.map(projectAt).find(Boolean))
+    projectAt(top) ??
+    around.map(projectAt).find(Boolean) ??
+    ((await isOutsideGit(top)) ? undefined : projectAt((await inspectRepository(top)).root))
   if (project) return project
   const lost = listProjects().find(({ path }) => !existsSync(path))
   const moved = lost

@@ -6,6 +6,7 @@ import { endRun } from '../agents/run.ts'
 import { cleanUpTask } from '../environments/storage.ts'
 import { discardWorktree, refsOf, worktreesFor } from '../environments/worktrees.ts'
 import { findBranchTip, freeBranchName, treeOf, unpin } from '../git/refs.ts'
+import { inspectRepository } from '../git/repository.ts'
 import { git, runGit } from '../git/run.ts'
 import { cancel, ended } from '../operations/queue.ts'
 import { publish } from '../store/feed.ts'
@@ -18,7 +19,6 @@ import { admitQueued } from '../tasks/refresh.ts'
 import { closeTerminals } from '../terminals/terminals.ts'
 import { dataFolder } from '../workspace.ts'
 import { folderOf, projectAt } from './projects.ts'
-import { inspectRepository } from '../git/repository.ts'
 
 function tasksOf(projectId: number): Task[] {
   return all(db.selectFrom('tasks').selectAll().where('projectId', '=', projectId))

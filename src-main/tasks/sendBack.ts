@@ -1,7 +1,7 @@
 import type { Note } from '#shared/activity.ts'
 import type { DecisionOption } from '#shared/decision.ts'
-import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
 import { instanceOf, isStructured, shortNameOf } from '../agents/instances.ts'
+import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
 import { get, update } from '../store/rows.ts'
 import { note } from './activity.ts'
 import { tellAgent } from './messages.ts'
