@@ -20,11 +20,14 @@ export function Output({
   return (
     <pre className={clsx('max-h-72 overflow-y-auto wrap-anywhere whitespace-pre-wrap', className)}>
       {diff
-        ? text.split('\n').map((line, index) => (
-            <span key={index} className={clsx('block min-h-lh', TINTS[line.charAt(0)])}>
-              {line}
-            </span>
-          ))
+        ? text
+            .trimEnd()
+            .split('\n')
+            .map((line, index) => (
+              <span key={index} className={clsx('block min-h-lh', TINTS[line.charAt(0)])}>
+                {line}
+              </span>
+            ))
         : text}
     </pre>
   )

@@ -6,14 +6,25 @@ import { usePending } from '../data/usePending.ts'
 /** A press this soon after something appears was meant for whatever was there before. */
 const SETTLE_MS = 400
 
-/** False for the first moment that `id` is on screen. */
+/** False for the first moment that `id` is on screen, and for as long as typing goes on into that moment. */
 export function useSettled(id: number): boolean {
-  const [settled, setSettled] = useState<number>()
+  const [settledId, setSettledId] = useState<number>()
+  const settled = settledId === id
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(id), SETTLE_MS)
-    return () => clearTimeout(timer)
-  }, [id])
-  return settled === id
+    if (settled) return undefined
+    let timer: number | undefined
+    const wait = (): void => {
+      clearTimeout(timer)
+      timer = window.setTimeout(() => setSettledId(id), SETTLE_MS)
+    }
+    wait()
+    window.addEventListener('keydown', wait)
+    return () => {
+      clearTimeout(timer)
+      window.removeEventListener('keydown', wait)
+    }
+  }, [id, settled])
+  return settled
 }
 
 type Answer = Omit<Input<'decision.answer'>, 'decisionId'>

@@ -35,7 +35,9 @@ function Summary({ item: { card, project, decision } }: { item: InboxItem }): Re
       <p className="truncate font-medium">{card.title}</p>
       <p className="truncate text-sm text-muted">
         {decision?.title ?? `Ready for review · ${counted(card.size?.files ?? 0, 'file')}`}
-        {decision?.kind === 'permission' && <code className="ml-1">{decision.detail?.split('\n', 1)}</code>}
+        {decision?.permission?.kind === 'command' && (
+          <code className="ml-1">{decision.detail?.split('\n', 1)}</code>
+        )}
       </p>
     </>
   )

@@ -3,22 +3,22 @@ import { ArrowDown } from 'lucide-react'
 import {
   type ReactElement,
   type ReactNode,
+  type RefObject,
   useCallback,
   useEffect,
   useLayoutEffect,
   useRef,
   useState,
 } from 'react'
-import type { ActivityItem } from '#shared/activity.ts'
 import { Button } from '../ui/Button.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { ActivityRow } from './ActivityRow.tsx'
 import { hasNewer } from './history.ts'
-import { useHistory } from './useHistory.ts'
+import { type ShownHistory, useHistory } from './useHistory.ts'
 
 /** The next page is read while this many rows are still to come. */
-const READ_AHEAD_ROWS = 20
-const NOTHING: ActivityItem[] = []
+const READ_AHEAD_ROWS = 40
+const USUAL_ROW_HEIGHT = 40
 
 interface ActivityListProps {
   taskId: number
@@ -29,11 +29,14 @@ interface ActivityListProps {
   children: ReactNode
 }
 
-/** The task's activity. It stays at its end until the person scrolls away. */
-export function ActivityList({ taskId, canRestore, waiting, children }: ActivityListProps): ReactElement {
+interface RowsProps extends ActivityListProps {
+  history: ShownHistory
+  pinnedRef: RefObject<boolean>
+}
+
+function Rows({ taskId, canRestore, waiting, children, history, pinnedRef }: RowsProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null)
   const content = useRef<HTMLDivElement>(null)
-  const pinned = useRef(true)
   const lastTop = useRef(0)
   const [away, setAway] = useState(false)
   // Kept here, as a row that scrolls out of view is unmounted.
@@ -42,17 +45,18 @@ export function ActivityList({ taskId, canRestore, waiting, children }: Activity
     (seq: number) => setUnfolded((seqs) => seqs.symmetricDifference(new Set([seq]))),
     [],
   )
-  const history = useHistory(taskId, pinned)
-  const items = history?.items ?? NOTHING
+  const { items } = history
   const firstSeq = items[0]?.seq ?? 0
-  const behind = history !== undefined && hasNewer(history)
+  const behind = hasNewer(history)
 
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => firstSeq + index, [firstSeq]),
-    estimateSize: () => 32,
-    overscan: 6,
+    estimateSize: () => USUAL_ROW_HEIGHT,
+    // Starting at the end spares drawing the top of the page first.
+    initialOffset: () => Math.max(0, items.length * USUAL_ROW_HEIGHT - innerHeight),
+    overscan: 4,
     paddingStart: 10,
     anchorTo: 'end',
     useFlushSync: false,
@@ -61,10 +65,10 @@ export function ActivityList({ taskId, canRestore, waiting, children }: Activity
 
   const keepAtEnd = useCallback(() => {
     const element = scroller.current
-    if (!element || !pinned.current) return
+    if (!element || !pinnedRef.current) return
     element.scrollTop = element.scrollHeight
     lastTop.current = element.scrollTop
-  }, [])
+  }, [pinnedRef])
   useLayoutEffect(keepAtEnd)
   useEffect(() => {
     const sizes = new ResizeObserver(keepAtEnd)
@@ -73,7 +77,7 @@ export function ActivityList({ taskId, canRestore, waiting, children }: Activity
   }, [keepAtEnd])
 
   const pin = (on: boolean): void => {
-    pinned.current = on
+    pinnedRef.current = on
     setAway(!on)
   }
   const jump = (): void => {
@@ -85,8 +89,8 @@ export function ActivityList({ taskId, canRestore, waiting, children }: Activity
   const nearStart = away && firstSeq > 0 && (rows[0]?.index ?? 0) < READ_AHEAD_ROWS
   const nearEnd = behind && (rows.at(-1)?.index ?? 0) >= items.length - READ_AHEAD_ROWS
   useEffect(() => {
-    if (nearStart) history?.load('older')
-    else if (nearEnd) history?.load('newer')
+    if (nearStart) history.load('older')
+    else if (nearEnd) history.load('newer')
   }, [nearStart, nearEnd, history])
 
   return (
@@ -130,7 +134,7 @@ export function ActivityList({ taskId, canRestore, waiting, children }: Activity
               )
             })}
           </div>
-          {history && <div hidden={behind}>{children}</div>}
+          <div hidden={behind}>{children}</div>
         </div>
       </div>
       {away && (
@@ -146,4 +150,11 @@ export function ActivityList({ taskId, canRestore, waiting, children }: Activity
       )}
     </div>
   )
+}
+
+/** The task's activity. It stays at its end until the person scrolls away. */
+export function ActivityList(props: ActivityListProps): ReactElement {
+  const pinnedRef = useRef(true)
+  const history = useHistory(props.taskId, pinnedRef)
+  return history ? <Rows {...props} history={history} pinnedRef={pinnedRef} /> : <div className="flex-1" />
 }

@@ -77,7 +77,7 @@ function Details({ card, detail }: TaskProps): ReactElement {
   const { involvement, authority, spendLimitUsd, branch } = detail
   const byAgent = card.facts.mode === 'agent'
   return (
-    <dl className="grid grid-cols-[auto_1fr] items-baseline gap-x-3.5 gap-y-1.75">
+    <dl className="grid grid-cols-[auto_1fr] gap-x-3.5 gap-y-1.75">
       <Detail name="Agent">
         <Agent card={card} detail={detail} />
       </Detail>
@@ -119,7 +119,7 @@ function WorktreeActions({ card, detail }: TaskProps): ReactElement {
   const app = detail.terminals.find(({ kind }) => kind === 'app')
   return (
     <div className="flex flex-col gap-2">
-      <div className="flex gap-1.5 *:flex-1">
+      <div className="flex flex-wrap gap-1.5 *:flex-1">
         <Button icon={ExternalLink} onClick={() => act('task.openInEditor', { taskId })}>
           Open in editor
         </Button>

@@ -27,7 +27,7 @@ function Shortcut({ keys, run }: { keys: string; run: () => void }): null {
 }
 
 const COMMANDS = {
-  start: { icon: Play, keys: 'Mod+r', pending: 'Starting…' },
+  start: { icon: Play, keys: 'Mod+g', pending: 'Starting…' },
   stop: { icon: Square, keys: 'Mod+.', pending: 'Stopping…' },
   ready: { icon: GitPullRequestArrow, keys: 'Mod+d', pending: 'Capturing…' },
 }

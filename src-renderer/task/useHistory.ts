@@ -8,8 +8,10 @@ const PAGE = 100
 
 type Load = (page: 'older' | 'newer' | 'latest') => void
 
+export type ShownHistory = History & { load: Load }
+
 /**
- * Keeps a part of the task's activity true, and shows it at most once a frame. Reads and changes are
+ * Keeps a part of the task's activity true, and shows changes at most once a frame. Reads and changes are
  * applied in one queue, so that a change which arrives during a read is not lost under its page.
  */
 function follow(
@@ -22,14 +24,16 @@ function follow(
   let loading = false
   let frame = 0
 
-  const enqueue = (next: () => History | Promise<History>): void => {
+  const enqueue = (next: () => History | Promise<History>, atOnce = false): void => {
     queue = queue
       .then(async () => {
         history = await next()
-        frame ||= requestAnimationFrame(() => {
-          frame = 0
-          show(history, load)
-        })
+        if (atOnce) show(history, load)
+        else
+          frame ||= requestAnimationFrame(() => {
+            frame = 0
+            show(history, load)
+          })
       })
       .catch((error: unknown) => toast({ text: messageOf(error), tone: 'fail' }))
   }
@@ -43,7 +47,7 @@ function follow(
   const load: Load = (page) => {
     if (loading && page !== 'latest') return
     loading = true
-    enqueue(() => read(page).finally(() => (loading = false)))
+    enqueue(() => read(page).finally(() => (loading = false)), true)
   }
 
   load('latest')
@@ -56,11 +60,8 @@ function follow(
 }
 
 /** Undefined until the newest page is read. `pinned` says that the person follows the end. */
-export function useHistory(
-  taskId: number,
-  pinned: { current: boolean },
-): (History & { load: Load }) | undefined {
-  const [shown, setShown] = useState<History & { load: Load }>()
+export function useHistory(taskId: number, pinned: { current: boolean }): ShownHistory | undefined {
+  const [shown, setShown] = useState<ShownHistory>()
   useEffect(
     () =>
       follow(
