@@ -25,6 +25,13 @@ export default defineConfig({
     root: 'src-renderer',
     plugins: [react(), tailwindcss()],
     worker: { format: 'es' },
-    build: { minify: true, rolldownOptions: { input: 'src-renderer/index.html' } },
+    build: {
+      minify: true,
+      rolldownOptions: {
+        input: 'src-renderer/index.html',
+        // What the board needs loads as one file, however lazy screens share it.
+        output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } },
+      },
+    },
   },
 })

@@ -6,7 +6,7 @@ import { act, useRead } from '../data/client.ts'
 import { onDemand } from '../ui/onDemand.tsx'
 import { Toasts } from '../ui/toasts.tsx'
 import { ErrorBoundary } from './ErrorBoundary.tsx'
-import { Overlay } from './overlays.tsx'
+import { Overlay, TaskDialog } from './overlays.tsx'
 import { type Route, useRoute } from './route.ts'
 import { Sidebar } from './Sidebar.tsx'
 
@@ -56,7 +56,10 @@ export function App(): ReactElement | null {
   const taskId = 'taskId' in route ? route.taskId : null
   useEffect(() => act('desktop.showing', { screen, projectId, taskId }), [screen, projectId, taskId])
   useEffect(() => {
-    const timer = setTimeout(() => requestIdleCallback(TaskScreen.preload), PRELOAD_DELAY_MS)
+    const timer = setTimeout(
+      () => [TaskDialog, TaskScreen].forEach(({ preload }) => requestIdleCallback(preload)),
+      PRELOAD_DELAY_MS,
+    )
     return () => clearTimeout(timer)
   }, [])
 

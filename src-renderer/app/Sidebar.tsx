@@ -114,7 +114,7 @@ export function Sidebar({ overview, project, route }: SidebarProps): ReactElemen
         ))}
         <Link quiet icon={Plus} label="Add project" onClick={showAddProject} />
       </div>
-      <p className="px-2 py-1 text-sm text-muted">
+      <p className="py-1 pl-2 text-sm text-muted">
         {runningAgents} of {settings.maxAgents} agents
         {spentTodayUsd > 0 && (
           <>

@@ -32,22 +32,23 @@ function DropHint({ column, drag }: { column: Column; drag: Drag }): ReactElemen
     <>
       <div className={clsx('absolute inset-0 -z-10 rounded-lg', colours)} />
       <div
-        className="pointer-events-none absolute inset-x-1 z-10 flex flex-col gap-2"
+        className={clsx('pointer-events-none absolute inset-x-0 z-10 flex flex-col gap-2 p-1', colours)}
         style={{ top: drag.hintTop }}
       >
         {drag.by === 'keyboard' && card.status !== column && <LiftedCard id={drag.id} />}
-        <p
-          className={clsx(
-            'flex justify-center gap-1.5 rounded-md px-1.5 py-1.5 text-sm font-medium',
-            colours,
-          )}
-        >
+        <p className="flex justify-center gap-1.5 p-1 text-sm font-medium">
           <Icon className="mt-0.5" />
           {drop.label}
         </p>
       </div>
     </>
   )
+}
+
+/** It lies inside the scroller, so that a card held at an edge scrolls it, and reaches up over the heading. */
+function DropTarget({ column }: { column: Column }): ReactElement {
+  const { setNodeRef } = useDroppable({ id: column })
+  return <div ref={setNodeRef} className="absolute inset-0 -top-9" />
 }
 
 const Cards = memo(function Cards({ column, ids }: { column: Column; ids: number[] }): ReactElement {
@@ -65,7 +66,8 @@ const Cards = memo(function Cards({ column, ids }: { column: Column; ids: number
   const markTop = gap === null ? null : (items.find(({ index }) => index === gap)?.start ?? items.at(-1)?.end)
   return (
     <div ref={scroller} tabIndex={-1} className="min-h-0 flex-1 overflow-y-auto pt-1.5 outline-none">
-      <div className="relative" style={{ height: rows.getTotalSize() }}>
+      <div className="relative min-h-full" style={{ height: rows.getTotalSize() }}>
+        <DropTarget column={column} />
         {items.map(({ key, index, start }) => (
           <div
             key={key}
@@ -78,11 +80,7 @@ const Cards = memo(function Cards({ column, ids }: { column: Column; ids: number
           </div>
         ))}
         {markTop !== null && (
-          <div
-            data-insertion
-            className="absolute inset-x-1 -mt-1.25 h-0.5 rounded bg-working"
-            style={{ top: markTop }}
-          />
+          <div className="absolute inset-x-0 -mt-1.5 h-0.75 rounded bg-working" style={{ top: markTop }} />
         )}
       </div>
     </div>
@@ -90,11 +88,9 @@ const Cards = memo(function Cards({ column, ids }: { column: Column; ids: number
 })
 
 export function BoardColumn({ column, ids }: { column: Column; ids: number[] }): ReactElement {
-  const { setNodeRef } = useDroppable({ id: column })
   const drag = useDrag((state) => (state.drag?.column === column ? state.drag : null))
   return (
     <section
-      ref={setNodeRef}
       role="region"
       aria-label={STATUS_LABELS[column]}
       data-column={column}

@@ -86,7 +86,8 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
           New task
         </Button>
       </TopBar>
-      <HealthBanner project={project} />
+      {/* Its check starts git several times, so the board is read first. */}
+      {board && <HealthBanner project={project} />}
       <TrialBanner project={project} />
       {error && (
         <Notice tone="fail" className="m-3">

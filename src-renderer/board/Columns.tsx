@@ -9,6 +9,7 @@ import {
 } from '@dnd-kit/core'
 import { type ReactElement, type ReactNode, useEffect } from 'react'
 import { type Board, COLUMNS } from '#shared/task.ts'
+import { cachedCard } from '../data/cards.ts'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { BoardColumn } from './BoardColumn.tsx'
 import { cancelDrag, hold, release, useDrag } from './drag.ts'
@@ -19,18 +20,11 @@ import { LiftedCard } from './TaskCard.tsx'
 const MOUSE = { activationConstraint: { distance: 4 } }
 const AUTO_SCROLL = { threshold: { x: 0, y: 0.1 }, layoutShiftCompensation: false }
 
-const silent = (): undefined => undefined
-const ACCESSIBILITY = {
-  // `Announcer` speaks for the mouse and the keyboard alike.
-  announcements: { onDragStart: silent, onDragOver: silent, onDragEnd: silent, onDragCancel: silent },
-  screenReaderInstructions: {
-    draggable: 'Enter opens the task. Space lifts it, arrow keys move it, Space drops it and Escape cancels.',
-  },
-  restoreFocus: false,
-}
+/** `Announcer` speaks for the mouse and the keyboard alike, so dnd-kit's own voice stays off the page. */
+const ACCESSIBILITY = { container: document.createElement('div'), restoreFocus: false }
 
-/** Room for a hint of three lines. */
-const HINT_HEIGHT = 72
+/** Room for a hint of four lines. */
+const HINT_HEIGHT = 88
 
 /** The gap between a column's cards that is nearest to a height in the window. */
 function gapAt(column: Element, y: number): number {
@@ -56,15 +50,25 @@ function follow({ active, over }: DragMoveEvent, ids: Board['ids']): void {
 
 function Announcer(): ReactElement {
   return (
-    <p aria-live="assertive" className="sr-only">
-      {useDrag((state) => state.announcement)}
-    </p>
+    <div className="sr-only">
+      <p id="card-keys">
+        Enter opens the task and a full stop its menu. Space lifts it, arrow keys move it, Space drops it and
+        Escape cancels.
+      </p>
+      <p aria-live="assertive">{useDrag((state) => state.announcement)}</p>
+    </div>
   )
 }
 
 function Overlay(): ReactElement {
   const id = useDrag(({ drag }) => (drag?.by === 'mouse' ? drag.id : null))
-  return <DragOverlay dropAnimation={null}>{id !== null && <LiftedCard id={id} />}</DragOverlay>
+  // Over its own column it lets the insertion mark show through.
+  const isHome = useDrag(({ drag }) => drag !== null && drag.column === cachedCard(drag.id)?.status)
+  return (
+    <DragOverlay dropAnimation={null} className={isHome ? 'opacity-70' : undefined}>
+      {id !== null && <LiftedCard id={id} />}
+    </DragOverlay>
+  )
 }
 
 /** The six columns. `children` are shown over them. */

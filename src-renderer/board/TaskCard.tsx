@@ -79,13 +79,13 @@ const Controls = memo(function Controls({ card }: { card: Card }): ReactElement 
 
 function DraggableCard({ card, isFirst }: { card: Card; isFirst: boolean }): ReactElement {
   const element = useRef<HTMLElement>(null)
-  const { setNodeRef, listeners, attributes } = useDraggable({ id: card.id })
+  const { setNodeRef, listeners } = useDraggable({ id: card.id })
   const isLifted = useDrag(({ drag }) => drag?.id === card.id)
   return (
     <div ref={setNodeRef} {...listeners}>
       <article
         ref={element}
-        aria-describedby={attributes['aria-describedby']}
+        aria-describedby="card-keys"
         {...useOpener(card, element, isFirst)}
         className={clsx(
           FRAME,
@@ -115,7 +115,10 @@ export function LiftedCard({ id }: { id: number }): ReactElement | undefined {
   const card = useCard(id)
   return (
     card && (
-      <div aria-hidden className={clsx(FRAME, 'rotate-1 cursor-grabbing shadow-xl')}>
+      <div
+        aria-hidden
+        className={clsx(FRAME, 'rotate-1 cursor-grabbing border-muted/50 text-text shadow-xl')}
+      >
         <Face card={card} />
       </div>
     )

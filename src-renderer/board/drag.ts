@@ -1,9 +1,9 @@
 import { create } from 'zustand'
 import { type Drop, dropOn } from '#shared/rules.ts'
-import { type Board, type Column, STATUS_LABELS } from '#shared/task.ts'
+import { type Board, type Card, type Column, STATUS_LABELS } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { cachedCard } from '../data/cards.ts'
-import { act } from '../data/client.ts'
+import { act, queries } from '../data/client.ts'
 import { toast } from '../ui/toasts.tsx'
 
 /** A card in the air. Nothing changes until it is dropped. */
@@ -46,7 +46,18 @@ export function cancelDrag(): void {
   if (useDrag.getState().drag) useDrag.setState({ drag: null, announcement: 'Put down where it was.' })
 }
 
-/** Issues the command that the drop stands for. The card moves when the change feed says so. */
+/** Shown at once: unlike a status, an order is the person's alone to decide. */
+function reorder({ id, projectId, status }: Card, aboveId: number | null): void {
+  act('task.reorder', { taskId: id, aboveId })
+  queries.setQueriesData<Board>({ queryKey: ['board', { projectId }], type: 'active' }, (board) => {
+    if (!board) return board
+    const others = board.ids[status].filter((other) => other !== id)
+    const place = aboveId === null ? others.length : others.indexOf(aboveId)
+    return { ...board, ids: { ...board.ids, [status]: others.toSpliced(place, 0, id) } }
+  })
+}
+
+/** Issues the command that the drop stands for. The card changes column when the change feed says so. */
 export function release(ids: Board['ids']): void {
   const { drag } = useDrag.getState()
   const drop = drag && dropOf(drag)
@@ -62,7 +73,7 @@ export function release(ids: Board['ids']): void {
       return openTask(card)
     case 'reorder': {
       const [below, aboveId = null] = [ids[drag.column][drag.gap - 1], ids[drag.column][drag.gap]]
-      if (below !== taskId && aboveId !== taskId) act('task.reorder', { taskId, aboveId })
+      if (below !== taskId && aboveId !== taskId) reorder(card, aboveId)
       return
     }
     default:

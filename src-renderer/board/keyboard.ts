@@ -18,7 +18,7 @@ const ARROWS: Record<string, [across: number, down: number] | undefined> = {
 }
 
 /** Just under a column's heading. */
-const HINT_TOP = 44
+const HINT_TOP = 32
 
 const within = (index: number, { length }: unknown[]): number => Math.max(0, Math.min(length - 1, index))
 

@@ -9,6 +9,7 @@ export function useRows(
   usualHeight: number,
 ): Virtualizer<HTMLDivElement, Element> {
   const cursor = useCursor(({ id }) => (id === null ? -1 : keys.indexOf(id)))
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   return useVirtualizer({
     count: keys.length,
     getScrollElement: () => scroller.current,

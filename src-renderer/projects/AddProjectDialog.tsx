@@ -9,6 +9,7 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Field, ignoreEnter, Input } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { isPress } from '../ui/shortcuts.tsx'
+import { WithCode } from '../ui/WithCode.tsx'
 import { useWatchedTrials } from './banners.tsx'
 import { BaseBranchField, CommandFields, type ProjectEdits, tidied } from './fields.tsx'
 import { type Identity, IdentityFields, isComplete, NO_IDENTITY } from './repair.tsx'
@@ -39,7 +40,9 @@ function Remedy({
   const { label, effect } = REMEDIES[flaw.kind]
   return (
     <>
-      <Notice tone="needs">{flaw.advice}</Notice>
+      <Notice tone="needs">
+        <WithCode text={flaw.advice} />
+      </Notice>
       {!flaw.hasIdentity && <IdentityFields identity={identity} onChange={setIdentity} />}
       <div className="flex items-center gap-3">
         <Button
@@ -107,7 +110,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactEle
       }
     >
       <div className="flex flex-col gap-3.5" onKeyDown={ignoreEnter}>
-        <div className="grid grid-cols-[1fr_auto_auto] items-end gap-2">
+        <div className="flex items-end gap-2 *:first:flex-1">
           <Field label="Folder">
             <Input
               autoFocus

@@ -9,13 +9,16 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Notice, type Tone } from '../ui/layout.tsx'
 import { onDemand } from '../ui/onDemand.tsx'
+import { WithCode } from '../ui/WithCode.tsx'
 
 const IdentityRemedy = onDemand(async () => (await import('./repair.tsx')).IdentityRemedy)
 
 function Banner({ tone, text, children }: { tone: Tone; text: string; children: ReactNode }): ReactElement {
   return (
-    <Notice tone={tone} className="mx-3 mt-2 flex shrink-0 items-center gap-2 py-1.5! *:not-first:text-text">
-      <p className="line-clamp-3 flex-1">{text}</p>
+    <Notice tone={tone} className="mx-3 mt-2 flex shrink-0 items-center gap-2 py-1.5! ">
+      <p className="line-clamp-3 flex-1">
+        <WithCode text={text} />
+      </p>
       {children}
     </Notice>
   )
@@ -37,7 +40,8 @@ export function HealthBanner({ project }: { project: Project }): ReactElement | 
       {health.missing && <Button onClick={() => locate(projectId)}>Locate…</Button>}
       {isBaseGone && (
         <Select
-          aria-label="Base branch"
+          aria-label="Choose a base branch"
+          className="text-text"
           value=""
           onChange={({ target }) => act('project.update', { projectId, baseBranch: target.value })}
         >

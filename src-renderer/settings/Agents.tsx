@@ -6,28 +6,12 @@ import { call, useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Badge, Notice } from '../ui/layout.tsx'
 import { Panel } from '../ui/Panel.tsx'
+import { WithCode } from '../ui/WithCode.tsx'
 import { InstanceDialog } from './InstanceDialog.tsx'
 
 const ANY_COMMAND = {
   acp: 'Any agent that speaks the Agent Client Protocol.',
   terminal: 'Any other command-line agent. It runs in a terminal, and you say when its work is ready.',
-}
-
-/** Shows what stands between backticks as code that one click selects. */
-function Advice({ text }: { text: string }): ReactElement {
-  return (
-    <p className="text-sm text-muted">
-      {text.split('`').map((part, index) =>
-        index % 2 === 0 ? (
-          part
-        ) : (
-          <code key={index} className="rounded bg-sunken px-1 text-xs text-text select-all">
-            {part}
-          </code>
-        ),
-      )}
-    </p>
-  )
 }
 
 function InstanceRow({ agent, onEdit }: { agent: AgentChoice; onEdit: () => void }): ReactElement {
@@ -54,7 +38,11 @@ function InstanceRow({ agent, onEdit }: { agent: AgentChoice; onEdit: () => void
           Edit
         </Button>
       </div>
-      {result && <Notice tone={result.ok ? 'pass' : 'fail'}>{result.message}</Notice>}
+      {result && (
+        <Notice tone={result.ok ? 'pass' : 'fail'}>
+          <WithCode text={result.message} />
+        </Notice>
+      )}
     </li>
   )
 }
@@ -79,7 +67,11 @@ function DriverRow({ driver, agents }: { driver: DetectedDriver; agents: AgentCh
             )}
             <code className="truncate text-xs text-muted">{driver.path}</code>
           </div>
-          <Advice text={driver.id === 'acp' || driver.id === 'terminal' ? ANY_COMMAND[driver.id] : advice} />
+          <p className="text-sm text-muted">
+            <WithCode
+              text={driver.id === 'acp' || driver.id === 'terminal' ? ANY_COMMAND[driver.id] : advice}
+            />
+          </p>
         </div>
         <Button look="quiet" size="small" icon={Plus} onClick={() => setEditing('new')}>
           Add instance
@@ -103,6 +95,11 @@ function DriverRow({ driver, agents }: { driver: DetectedDriver; agents: AgentCh
   )
 }
 
+/** Each Driver comes with an Instance, which is of no interest until its program is installed. */
+function isPlaceholder(agent: AgentChoice, driver: DetectedDriver): boolean {
+  return !agent.installed && agent.command === '' && agent.name === driver.label
+}
+
 export function Agents(): ReactElement {
   const drivers = useRead('agent.detect', {})
   const agents = useRead('agent.list', {}).data ?? []
@@ -123,7 +120,7 @@ export function Agents(): ReactElement {
           <DriverRow
             key={driver.id}
             driver={driver}
-            agents={agents.filter((agent) => agent.driver === driver.id)}
+            agents={agents.filter((agent) => agent.driver === driver.id && !isPlaceholder(agent, driver))}
           />
         ))}
     </Panel>

@@ -4,7 +4,7 @@ import type { ComponentProps, ReactElement } from 'react'
 import { Keys } from './shortcuts.tsx'
 
 const LOOKS = {
-  plain: 'border bg-surface enabled:hover:bg-sunken',
+  plain: 'border bg-surface text-text enabled:hover:bg-sunken',
   primary: 'bg-primary text-on-primary enabled:hover:opacity-85',
   quiet: 'text-muted enabled:hover:bg-sunken enabled:hover:text-text',
   danger: 'border bg-surface text-fail enabled:hover:bg-fail-bg',
