@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
@@ -145,7 +145,13 @@ test('starts one app for racing commands, in a deep folder and after a kill, and
 
   killProcessesIn(sandbox)
   expect(await value('task', 'list')).toMatchObject([{ title: 'Survive' }])
+  const app = Number(
+    readlinkSync(join(data, 'electron', 'SingletonLock'))
+      .split('-')
+      .at(-1),
+  )
   await text('quit')
+  expect(processesIn(sandbox)).not.toContain(app)
   expect(existsSync(join(data, 'forge.sock'))).toBe(false)
   await expect.poll(() => processesIn(sandbox)).toEqual([])
 })

@@ -178,7 +178,8 @@ test('with no tray it stays reachable, and it asks before it stops an agent', as
   const seen = await forge.app.evaluateHandle(({ BrowserWindow, dialog }) => {
     const [events, answers] = [[] as string[], ['Keep running', 'Stop and quit']]
     BrowserWindow.getAllWindows()[0].minimize = () => void events.push('minimised')
-    dialog.showMessageBox = async ({ message, buttons }) => {
+    dialog.showMessageBox = async (...args) => {
+      const { message, buttons } = args.at(-1)
       events.push(message)
       return { response: buttons.indexOf(answers.shift()) }
     }

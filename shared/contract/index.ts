@@ -12,7 +12,8 @@ const desktopMethods = {
   /** Says which task or inbox is on screen, so that no notification repeats it. */
   'desktop.showing': takes({ projectId: id.nullable(), taskId: id.nullable(), screen: line }).returns(),
   'desktop.open': takes({}, scriptable).returns(),
-  'desktop.quit': takes({}, scriptable).returns(),
+  /** Gives a script the id of the process to wait for. From the window, it asks first if agents are at work. */
+  'desktop.quit': takes({}, scriptable).returns<number>(),
 }
 
 /** Every way into Forge: a method's name, the schema of its input and the type of its result. */

@@ -6,13 +6,13 @@ import { connect, type Socket } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as pause } from 'node:timers/promises'
 import type { Input, MethodName, Reply, Result } from '#shared/contract/index.ts'
-import { Problem } from '#shared/problem.ts'
+import { messageOf, Problem } from '#shared/problem.ts'
 import { dataFolder } from '../workspace.ts'
 import { socketAddress } from './socket.ts'
 
 /** Long enough for a first start that migrates a large database on a busy machine. */
-const START_LIMIT_MS = 60_000
-const CONNECT_INTERVAL_MS = 25
+const WAIT_LIMIT_MS = 60_000
+const LOOK_INTERVAL_MS = 25
 /** An app that left at once found another one, which is starting or, if this time passes, was quitting. */
 const RESTART_DELAY_MS = 2000
 
@@ -37,7 +37,9 @@ async function connection(): Promise<Socket | null> {
     return socket
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED')) return null
-    throw error
+    throw new Problem(
+      `The data folder ${folder} cannot be used: ${messageOf(error)}. Set FORGE_HOME to another.`,
+    )
   }
 }
 
@@ -76,14 +78,14 @@ async function runApp([command = '', ...args]: string[]): Promise<void> {
 }
 
 async function startApp(argv: string[]): Promise<Socket> {
-  const deadline = Date.now() + START_LIMIT_MS
+  const deadline = Date.now() + WAIT_LIMIT_MS
   let running: Promise<void> | undefined
   while (Date.now() < deadline) {
     running ??= runApp(argv).then(async () => {
       await pause(RESTART_DELAY_MS, null, { ref: false })
       running = undefined
     })
-    await Promise.race([running, pause(CONNECT_INTERVAL_MS)])
+    await Promise.race([running, pause(LOOK_INTERVAL_MS)])
     const socket = await connection()
     if (socket) return socket
   }
@@ -101,11 +103,24 @@ export function caller(appCommand: () => string[]): Call {
   }
 }
 
+function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0)
+    // In a container nobody may reap the app, which then stays a zombie.
+    return process.platform !== 'linux' || !readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ')
+  } catch {
+    return false
+  }
+}
+
 /** Resolves when the app has gone. */
 export async function quitApp(): Promise<void> {
   const socket = await connection()
   if (!socket) return
-  await post(socket, 'desktop.quit', {}).catch((error: unknown) => {
-    if (!hasCode(error, 'ECONNRESET', 'EPIPE')) throw error
-  })
+  const pid = (await post(socket, 'desktop.quit', {})) as number
+  const deadline = Date.now() + WAIT_LIMIT_MS
+  while (isAlive(pid)) {
+    if (Date.now() > deadline) throw new Problem(`Forge has not quit within a minute. Its process is ${pid}.`)
+    await pause(LOOK_INTERVAL_MS)
+  }
 }

@@ -26,8 +26,6 @@ export async function serve(forge: Forge): Promise<Server> {
     const caller = new AbortController()
     response.on('close', () => caller.abort())
     void answer(forge, request, caller.signal).then((reply) => {
-      // The answer to a quit is the connection's end, which comes with that of the process.
-      if (reply.ok && request.url === '/desktop.quit') return
       response.writeHead(reply.ok ? 200 : 400, { 'content-type': 'application/json' })
       response.end(JSON.stringify(reply))
     })

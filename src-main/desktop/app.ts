@@ -18,7 +18,10 @@ function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
     'desktop.pickFolder': () => window.pickFolder(),
     'desktop.showing': (showing) => window.setShowing(showing),
     'desktop.open': () => window.show(),
-    'desktop.quit': quit,
+    'desktop.quit': () => {
+      quit()
+      return process.pid
+    },
   }
 }
 

@@ -1,4 +1,4 @@
-import { app, dialog, powerMonitor } from 'electron'
+import { app, BrowserWindow, dialog, type MessageBoxOptions, powerMonitor } from 'electron'
 import { counted } from '#shared/format.ts'
 import type { Forge } from '../forge.ts'
 import { logError } from './log.ts'
@@ -17,7 +17,7 @@ export async function askThenQuit(forge: Forge): Promise<void> {
   if (state !== 'running') return
   if (runningAgents === 0) return quit()
   state = 'asking'
-  const { response } = await dialog.showMessageBox({
+  const question: MessageBoxOptions = {
     type: 'question',
     title: 'Quit Forge',
     message: `Stop ${counted(runningAgents, 'running agent')} and quit?`,
@@ -25,7 +25,11 @@ export async function askThenQuit(forge: Forge): Promise<void> {
     buttons: ['Keep running', 'Stop and quit'],
     defaultId: 0,
     cancelId: 0,
-  })
+  }
+  const parent = BrowserWindow.getFocusedWindow()
+  const { response } = await (parent
+    ? dialog.showMessageBox(parent, question)
+    : dialog.showMessageBox(question))
   if (response === 1) quit()
   else if (state === 'asking') state = 'running'
 }

@@ -37,7 +37,8 @@ export class MainWindow {
       }
       const { signal } = this.#page
       if (method !== 'desktop.quit') return (await forge).call(method, input, { caller: 'window', signal })
-      return { ok: true, value: await askThenQuit(await forge) }
+      await askThenQuit(await forge)
+      return { ok: true, value: process.pid }
     })
   }
 
