@@ -76,7 +76,17 @@ export function DecisionCard({ decision, card, keyed }: DecisionCardProps): Reac
       </p>
       <div className="wrap-anywhere whitespace-pre-line">
         <h2 className="text-lg font-semibold">{title}</h2>
-        <p className="text-muted">{why}</p>
+        <p className="text-muted">
+          {why.split(/`([^`]+)`/).map((part, index) =>
+            index % 2 ? (
+              <code key={index} className="text-text">
+                {part}
+              </code>
+            ) : (
+              part
+            ),
+          )}
+        </p>
       </div>
       {detail && (
         <Output text={detail} diff={permission?.kind === 'edit'} className="rounded-md border px-2.5 py-2" />

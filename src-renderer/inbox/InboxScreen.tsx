@@ -50,6 +50,7 @@ function Waiting({ items }: { items: InboxItem[] }): ReactElement {
   const selected = items[index]
   const key = selected ? keyOf(selected) : ''
   const scroller = useRef<HTMLDivElement>(null)
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,

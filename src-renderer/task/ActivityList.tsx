@@ -49,6 +49,7 @@ function Rows({ taskId, canRestore, waiting, children, history, pinnedRef }: Row
   const firstSeq = items[0]?.seq ?? 0
   const behind = hasNewer(history)
 
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,

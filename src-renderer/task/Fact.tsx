@@ -45,7 +45,7 @@ export function Fact({ icon: Icon, tone, boxed, aside, detail, fold, children }:
         <Icon className={clsx('mt-0.5', colour)} />
         <div className="min-w-0 flex-1">
           <div className="flex items-baseline gap-2.5">
-            <p className={clsx('min-w-0 flex-1 wrap-anywhere', box && colour)}>{children}</p>
+            <p className={clsx('min-w-0 flex-1 wrap-anywhere [&>code]:ml-0.5', box && colour)}>{children}</p>
             <span className="flex shrink-0 items-center gap-2.5 text-sm text-muted tabular-nums">
               {aside}
             </span>

@@ -2,7 +2,7 @@ import { CircleDashed, CirclePause, Clock, LoaderCircle } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { duration } from '#shared/format.ts'
 import { isBusy, taskNumbers } from '#shared/rules.ts'
-import type { Step } from '#shared/task.ts'
+import type { Doing, Step } from '#shared/task.ts'
 import { useCard } from '../data/cards.ts'
 import { useNow } from '../ui/useNow.ts'
 import { Fact } from './Fact.tsx'
@@ -19,6 +19,9 @@ const STEPS: Record<Step, string> = {
   cleanup: 'Cleaning up',
 }
 
+/** The other kinds are tool calls, which have a line of their own. */
+const UNLISTED = new Set<Doing['kind']>(['thinking', 'setup', 'check', 'waiting'])
+
 /** A shorter silence is an agent's usual pace. */
 const QUIET_MS = 20_000
 
@@ -30,14 +33,17 @@ export function Progress({ taskId }: { taskId: number }): ReactElement | null {
   const { facts, doing, status } = card
   if (isBusy(facts)) {
     const quiet = now - (doing?.at ?? now)
-    const step = facts.step && !facts.turnRunning ? STEPS[facts.step] : 'Working'
+    const step =
+      facts.step && !facts.turnRunning ? STEPS[facts.step] : `${card.agent ?? 'The agent'} is working`
     return (
       <Fact
         icon={LoaderCircle}
         tone="running"
         aside={quiet >= QUIET_MS && `last sign of life ${duration(quiet)} ago`}
       >
-        <span className="line-clamp-1 text-working">{doing?.text || step}</span>
+        <span className="line-clamp-1 text-working">
+          {(doing && UNLISTED.has(doing.kind) && doing.text) || step}
+        </span>
       </Fact>
     )
   }
