@@ -34,3 +34,12 @@ export function usageText({ inputTokens, outputTokens, costUsd }: Usage): string
   const amount = tokens < 1000 ? String(tokens) : `${Math.round(tokens / 1000)}k`
   return [costUsd ? dollars(costUsd) : '', tokens > 0 ? `${amount} tokens` : ''].filter(Boolean).join(' · ')
 }
+
+const SLUG_CHARS = 40
+
+/** The first words of a title, fit for a branch or a file name. */
+export function slugOf(title: string): string {
+  const plain = title.toLowerCase().replaceAll('ß', 'ss').normalize('NFKD').replaceAll(/\p{M}/gu, '')
+  const words = plain.match(/[a-z0-9]+/g) ?? ['task']
+  return `${words.join('-')}-`.slice(0, SLUG_CHARS + 1).replace(/-[^-]*$/, '')
+}

@@ -76,9 +76,17 @@ export interface ReviewSheet {
   heldBecause: string | null
 }
 
+export const AUTHORITY_LABELS: Record<Authority['by'], string> = {
+  person: 'approved by you',
+  agent: 'approved by an agent reviewer',
+  checks: 'on its checks',
+  gate: 'on its checks, as you allowed',
+}
+
 /** On whose authority work reached its target. */
 export interface Authority {
-  by: 'person' | 'agent'
+  /** `checks`: onto a parent's branch, whose own review follows. `gate`: the person allowed merging beforehand. */
+  by: 'person' | 'agent' | 'checks' | 'gate'
   /** The person's reason for landing over red required checks. It holds for the reviewed tree only. */
   override: string | null
 }

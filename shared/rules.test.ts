@@ -6,6 +6,7 @@ import { COLUMNS, splitPrompt } from './task.ts'
 const facts = fc.record({
   intent: fc.constantFrom('none', 'start', 'stop', 'cancel'),
   mode: fc.constantFrom('agent', 'manual'),
+  role: fc.constantFrom('implementer', 'coordinator', 'planning'),
   done: fc.boolean(),
   begun: fc.boolean(),
   hasWorktree: fc.boolean(),

@@ -81,16 +81,19 @@ export function refusal(facts: TaskFacts, command: Command): string | null {
     case 'shelve':
       return status === 'todo' ? 'It has not started.' : null
     case 'ready':
+      if (facts.role !== 'implementer') return 'It has no work of its own to review.'
       if (status === 'review') return 'It is already in review.'
       return facts.step === 'capture' || facts.step === 'verify' ? 'It is on its way to review.' : noWorktree
     case 'send':
+      if (facts.role === 'coordinator') return 'Its tasks are at work. Write to one of them.'
       return facts.mode === 'manual' ? 'No agent works on a task that is done by hand.' : null
     case 'review':
       return status === 'review' ? null : 'It has no revision awaiting review.'
     case 'update':
+      return noWorktree
     case 'rewind':
     case 'takeOver':
-      return noWorktree
+      return facts.role === 'implementer' ? noWorktree : 'It has no work of its own yet.'
     case 'cancel':
       return null
   }

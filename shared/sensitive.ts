@@ -1,12 +1,14 @@
 const AGENT_SETTINGS = /(^|\/)(\.(claude|codex|gemini|opencode)\/|\.mcp\.json$|opencode\.jsonc?$)/i
 
+const HOOKS =
+  /^\.(husky|githooks|git-hooks)\/|(^|\/)(\.?lefthook[\w.-]*|\.pre-commit-config\.ya?ml|\.lintstagedrc[\w.]*|\.gitattributes)$/
+
 const SENSITIVE = [
   AGENT_SETTINGS,
+  HOOKS,
   /(^|\/)(AGENTS|CLAUDE|GEMINI)(\.local)?\.md$/i,
   // CI
   /^\.(github\/(workflows|actions)|ci|circleci|buildkite)\/|^(\.gitlab-ci|\.travis|azure-pipelines|bitbucket-pipelines)\.ya?ml$|^Jenkinsfile$/,
-  // Hooks
-  /^\.(husky|githooks|git-hooks)\/|(^|\/)(\.?lefthook[\w.-]*|\.pre-commit-config\.ya?ml|\.lintstagedrc[\w.]*|\.gitattributes)$/,
   // Test, lint and type configuration
   /(^|\/)(vite|vitest|jest|playwright|cypress|karma|ava|eslint|oxlint)\.(config|conf|workspace|setup)\.\w+$/,
   /(^|\/)(\.(mocharc|nycrc|c8rc|eslintrc|eslintignore|oxlintrc|golangci|rspec|rubocop|coveragerc|npmrc)[\w.]*|tsconfig[\w.-]*\.json|biome\.jsonc?)$/,
@@ -14,6 +16,11 @@ const SENSITIVE = [
   // Task runners
   /(^|\/)((GNU)?[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|Rakefile)$/,
 ]
+
+/** On a branch that other tasks start from, the file would take effect in their worktrees unasked. */
+export function runsUnasked(path: string): boolean {
+  return AGENT_SETTINGS.test(path) || HOOKS.test(path)
+}
 
 export function isAgentSetting(path: string): boolean {
   return AGENT_SETTINGS.test(path)

@@ -23,6 +23,23 @@ export type Involvement = (typeof INVOLVEMENTS)[number]
 
 export type ExecutionMode = 'agent' | 'manual'
 
+/** Work that is no card is a task of another kind, kept off the board. */
+export type TaskKind = 'task' | 'iteration' | 'autopilot' | 'bootstrap' | 'brainstorm'
+
+/**
+ * What a task's next turn is for. Only an implementer's work is kept: whatever another role changes is
+ * thrown away. A coordinator has no turns, and waits for its children.
+ */
+export type Role =
+  | 'implementer'
+  | 'coordinator'
+  | 'analyze'
+  | 'requirements'
+  | 'research'
+  | 'planning'
+  | 'bootstrap'
+  | 'brainstorm'
+
 /** What the person last asked of the task. */
 export type Intent = 'none' | 'start' | 'stop' | 'cancel'
 
@@ -33,6 +50,7 @@ export type Step = 'prepare' | 'run' | 'capture' | 'verify' | 'update' | 'restor
 export interface TaskFacts {
   intent: Intent
   mode: ExecutionMode
+  role: Role
   done: boolean
   /** It has had a worktree. */
   begun: boolean
@@ -60,6 +78,7 @@ export interface Doing {
 export interface Card {
   id: number
   projectId: number
+  kind: TaskKind
   number: number
   title: string
   status: Status
@@ -105,6 +124,8 @@ export interface TaskDetail {
   /** The latest candidate, open for review or not. */
   candidate: string | null
   hasPlan: boolean
+  /** The task on whose branch it lands. */
+  parent: (TaskLink & { kind: TaskKind }) | null
   after: TaskLink[]
   blocks: TaskLink[]
   decisions: Decision[]

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ActivityItem } from '../activity.ts'
-import type { PlanRevision } from '../plan.ts'
+import { type PlanRevision, type Subject, SUBJECT_NAMES } from '../plan.ts'
 import {
   type Board,
   type Card,
@@ -109,7 +109,10 @@ export const taskMethods = {
   }).returns(),
   'operation.retry': takes({ operationId: id }).returns(),
 
-  'plan.revisions': takes(ofTask).returns<PlanRevision[]>(),
+  'plan.revisions': takes({
+    ...ofTask,
+    subject: z.enum(Object.keys(SUBJECT_NAMES) as Subject[]).default('plan'),
+  }).returns<PlanRevision[]>(),
   /** Saves the person's own text as a new revision. */
   'plan.write': takes({ ...ofTask, markdown: prose.trim().min(1) }).returns(),
   'plan.comment': takes({ ...ofTask, revisionId: id, quote: prose, body: prose.trim().min(1) }).returns(),

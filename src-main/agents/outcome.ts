@@ -7,8 +7,10 @@ import { get, update } from '../store/rows.ts'
 import { db, run } from '../store/store.ts'
 import type { RunRecord, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
+import { behaviourOf, isUnattended } from '../tasks/behaviour.ts'
 import { askForTurn, unsentMessages } from '../tasks/messages.ts'
 import { pause } from '../tasks/pause.ts'
+import { sendBack } from '../tasks/sendBack.ts'
 import { DRIVERS } from './drivers.ts'
 import { isStructured, listInstances, shortNameOf } from './instances.ts'
 import { proposedMessage } from './prompt.ts'
@@ -36,6 +38,9 @@ function raiseFailure(
   const agent = shortNameOf(instance)
   const signedOut = outcome === 'signed_out'
   const title = signedOut ? `${agent} is not signed in` : `${agent} ${outcome}`
+  if (isUnattended(task) && !signedOut) {
+    return sendBack(task.id, { topic: 'agent', title, instruction: 'Carry on.', output: detail ?? '' })
+  }
   note(task.id, 'agent', title, { tone: 'fail', detail })
   // The answer to what it had asked resumes it just as well.
   if (openDecisions(task.id).length > 0) return
@@ -71,6 +76,17 @@ function waitOutLimit(task: Task, { instance }: RunRecord, { resetAt, detail }: 
 
 /** What follows from a turn that the agent finished. Says whether its work should become a candidate. */
 function afterCompletion(task: Task, record: RunRecord, reply: string): boolean {
+  if (task.handoff === 'writing') {
+    update('tasks', task.id, { handoff: 'written' })
+    note(task.id, 'agent', 'Handed off: a fresh conversation goes on from here')
+    askForTurn(task.id)
+    return false
+  }
+  if (record.role !== 'implementer') {
+    const answered = openDecisions(task.id).length === 0 && unsentMessages(task.id).length === 0
+    if (answered) behaviourOf(task).afterAssignment?.(task, reply)
+    return false
+  }
   if (record.policy.access === 'plan' && record.strategy !== 'terminal') {
     if (reply.trim()) proposePlan(task, 'agent', reply)
     else raiseFailure(task, record, 'failed', 'It ended its turn without a plan.')
@@ -109,5 +125,5 @@ export function afterTurn(record: RunRecord, end: TurnEnd, reply: string): void 
   } else raiseFailure(task, record, end.outcome, end.detail)
   if (end.conversationLost)
     run(db.updateTable('runs').set({ conversation: null }).where('taskId', '=', task.id))
-  enqueue('capture', task, { for: finished ? 'turn' : null })
+  enqueue('capture', task, { for: finished ? 'turn' : null, discard: record.role !== 'implementer' })
 }

@@ -3,8 +3,9 @@ import { approvedPlan, latestPlan } from '../plans/plans.ts'
 import { ofTask } from '../store/rows.ts'
 import { all } from '../store/store.ts'
 import type { Message, Task } from '../store/tables.ts'
+import { behaviourOf, parentOf } from '../tasks/behaviour.ts'
 import type { Prompt } from './strategy.ts'
-import { turnsOf } from './turns.ts'
+import { turnsAs, turnsOf } from './turns.ts'
 
 /** A fresh conversation gets the end of the story, and finds the rest in the worktree. */
 const SUMMARY_CHARS = 24_000
@@ -17,7 +18,7 @@ export function paragraphs(...parts: (string | false | null | undefined)[]): str
   return parts.filter(Boolean).join('\n\n')
 }
 
-function bullets(heading: string, lines: string[]): string {
+export function bullets(heading: string, lines: string[]): string {
   return lines.length > 0 ? `${heading}\n${lines.map((line) => `- ${line}`).join('\n')}` : ''
 }
 
@@ -57,8 +58,8 @@ function houseRules({ checks, subjects }: Setting): string {
   )
 }
 
-function summary(taskId: number, sent: Message[]): string {
-  const story = turnsOf(taskId).flatMap(({ id, reply }) => [
+function summary({ id: taskId, role }: Task, sent: Message[]): string {
+  const story = turnsAs(taskId, role).flatMap(({ id, reply }) => [
     ...sent
       .filter(({ turnId, text }) => turnId === id && text)
       .map(({ text }) => `The agent was told: ${text}`),
@@ -94,13 +95,15 @@ export function composePrompt(setting: Setting): Prompt {
   const plan = approved
     ? `## The approved plan\n\n${approved.markdown}`
     : proposed && `## The plan so far\n\n${proposed.markdown}`
+  const parent = parentOf(task)
   const earlier = messages.filter((message) => !isNew(message))
   return {
     text: paragraphs(
       taskText(task),
-      houseRules(setting),
+      task.role === 'implementer' ? houseRules(setting) : behaviourOf(task).assignment?.(task),
+      parent && behaviourOf(parent).briefChild?.(parent, task),
       plan,
-      summary(task.id, earlier),
+      summary(task, earlier),
       said && `## Now\n\n${said}`,
       ask,
     ),

@@ -11,8 +11,9 @@ import { afterCommit, all, db, first, one } from '../store/store.ts'
 import type { RunRecord, Task } from '../store/tables.ts'
 import { note, record, stopRunningCalls } from '../tasks/activity.ts'
 import { attachmentFolder } from '../tasks/attachments.ts'
+import { isUnattended } from '../tasks/behaviour.ts'
 import { setDoing } from '../tasks/doing.ts'
-import { unsentMessages } from '../tasks/messages.ts'
+import { askForTurn, unsentMessages } from '../tasks/messages.ts'
 import { dataFolder } from '../workspace.ts'
 import { DRIVERS, STRATEGIES } from './drivers.ts'
 import { findInstalled, instanceOf, isStructured, shortNameOf } from './instances.ts'
@@ -32,26 +33,26 @@ async function chooseInstance(task: Task): Promise<Instance> {
     await findInstalled()
   }
   const instance = instanceOf(task)
-  if (instance) return instance
+  if (instance) return { ...instance, model: task.model ?? instance.model }
   throw new Problem(
     `No coding agent is installed. For ${DRIVERS.claude.label}: ${DRIVERS.claude.install} Settings lists the others.`,
   )
 }
 
 function accessFor(task: Task, instance: Instance): Access {
-  if (needsPlan(task)) {
-    if (isStructured(instance)) return 'plan'
+  if (task.role !== 'implementer' || needsPlan(task)) {
+    if (isStructured(instance)) return task.role === 'implementer' ? 'plan' : 'read'
     throw new Problem(
-      `${instance.name} runs in a terminal, so it cannot be held to a plan. Make the task Standard, or change agent.`,
+      `${instance.name} runs in a terminal, so it cannot be kept from editing. Change agent, or ask for no plan.`,
     )
   }
   if (instance.unrestricted) return 'unrestricted'
   return task.involvement === 'guided' ? 'ask' : 'edit'
 }
 
-/** The conversation that the Instance can take up: that of the last Run, if it was the same account's. */
-export function conversationFor(taskId: number, { id, accountFolder }: Instance): string | null {
-  const last = first(ofTask('runs', taskId).where('role', '=', 'implementer').orderBy('id', 'desc').limit(1))
+/** The conversation that the Instance can take up: that of the last Run, if it was the same account's. Each role has its own. */
+export function conversationFor(task: Task, { id, accountFolder }: Instance): string | null {
+  const last = first(ofTask('runs', task.id).where('role', '=', task.role).orderBy('id', 'desc').limit(1))
   return last?.instance.id === id && last.instance.accountFolder === accountFolder ? last.conversation : null
 }
 
@@ -74,10 +75,13 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
   const access = accessFor(task, instance)
   const current = liveRun(taskId)
   const fits = (run: RunRecord): boolean =>
-    run.policy.access === access && JSON.stringify(run.instance) === JSON.stringify(instance)
-  if (inTerminal || !current?.alive || !fits(current.record)) await endRun(taskId)
+    run.role === task.role &&
+    run.policy.access === access &&
+    JSON.stringify(run.instance) === JSON.stringify(instance)
+  const handedOff = task.handoff === 'written'
+  if (inTerminal || handedOff || !current?.alive || !fits(current.record)) await endRun(taskId)
 
-  const conversation = conversationFor(taskId, instance)
+  const conversation = handedOff ? null : conversationFor(task, instance)
   if (inTerminal && !conversation) throw new Problem('The agent has no conversation to continue yet.')
   const strategyId = inTerminal ? 'terminal' : DRIVERS[instance.driver].strategy
   const folder = attachmentFolder(task.key)
@@ -103,7 +107,7 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
       kept?.record ??
       insert('runs', {
         taskId,
-        role: 'implementer',
+        role: task.role,
         instance,
         strategy: strategyId,
         policy,
@@ -128,6 +132,7 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
     update('tasks', taskId, {
       instanceId: instance.id,
       candidateOpen: false,
+      handoff: now.handoff === 'asked' ? 'writing' : null,
       rebrief: Boolean(inTerminal) && now.rebrief,
     })
     setDoing(taskId, 'thinking', strategyId === 'terminal' ? 'In its terminal' : 'Starting')
@@ -147,10 +152,15 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
   }
 }
 
-/** Says of each task with a turn under way that Forge's exit stopped it. */
+/** Says of each task with a turn under way that Forge's exit stopped it. Unattended work goes on by itself. */
 export function stopForExit(): void {
   for (const { taskId } of all(db.selectFrom('turns').select('taskId').where('outcome', 'is', null))) {
-    if (get('tasks', taskId).intent !== 'start') continue
+    const task = get('tasks', taskId)
+    if (task.intent !== 'start') continue
+    if (isUnattended(task)) {
+      askForTurn(taskId)
+      continue
+    }
     update('tasks', taskId, { intent: 'stop' })
     note(taskId, 'agent', 'Forge closed during this turn. The work is kept: resume the task to go on.', {
       tone: 'warn',

@@ -1,6 +1,7 @@
 import type { Usage } from '#shared/agent.ts'
+import type { Role } from '#shared/task.ts'
 import { get, ofTask, update } from '../store/rows.ts'
-import { all } from '../store/store.ts'
+import { all, db } from '../store/store.ts'
 import type { Turn } from '../store/tables.ts'
 import { record } from '../tasks/activity.ts'
 
@@ -14,9 +15,15 @@ export function addUsage(a: Usage, b: Usage): Usage {
   }
 }
 
-/** The implementer's turns, oldest first. */
+/** The turns of the task's own conversations, oldest first. */
 export function turnsOf(taskId: number): Turn[] {
   return all(ofTask('turns', taskId).where('seq', 'is not', null).orderBy('id'))
+}
+
+/** Those of the turns that were taken in the role. */
+export function turnsAs(taskId: number, role: Role): Turn[] {
+  const runs = db.selectFrom('runs').select('id').where('taskId', '=', taskId).where('role', '=', role)
+  return all(ofTask('turns', taskId).where('runId', 'in', runs).orderBy('id'))
 }
 
 /** Changes a turn, and writes its header in the activity to match. */

@@ -7,7 +7,7 @@ import { answerMessage, takeWaiter } from '../agents/requests.ts'
 import type { Handlers } from '../handlers.ts'
 import { isStep, STEP_FAILURES } from '../operations/kinds.ts'
 import { enqueue, retry } from '../operations/queue.ts'
-import { approvePlan, sendPlanComments } from '../plans/plans.ts'
+import { approvePlan, requestRevision } from '../plans/plans.ts'
 import { changeProjectSettings } from '../projects/settings.ts'
 import { get, update } from '../store/rows.ts'
 import { afterCommit } from '../store/store.ts'
@@ -49,11 +49,9 @@ function carryOut(decision: DecisionRecord, choice: Choice, said: string, words:
     }
     case 'answer':
       return deliver(decision, false, said, answerMessage(request.title, said))
-    case 'reply': {
-      const context =
-        request.kind === 'plan' ? sendPlanComments(taskId) : request.detail && `This is about: ${asked}`
-      return tellAgent(taskId, 'person', paragraphs(words, context))
-    }
+    case 'reply':
+      if (request.kind === 'plan') return requestRevision(taskId, words)
+      return tellAgent(taskId, 'person', paragraphs(words, request.detail && `This is about: ${asked}`))
     case 'switch':
     case 'resume':
       if (choice.action === 'switch')
@@ -77,7 +75,7 @@ function carryOut(decision: DecisionRecord, choice: Choice, said: string, words:
     case 'dismiss':
       return
     case 'approve_plan':
-      return approvePlan(taskId, choice.revisionId)
+      return approvePlan(choice.revisionId)
     case 'raise_limit':
       return update('tasks', taskId, { spendLimitUsd: choice.limitUsd })
     case 'drop_dependency':

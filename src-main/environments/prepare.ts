@@ -1,37 +1,52 @@
 import { existsSync } from 'node:fs'
+import { slugOf } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Project } from '#shared/project.ts'
+import type { TaskKind } from '#shared/task.ts'
 import { branchTip, findBranchTip, freeBranchName, isAncestor, mergeBase } from '../git/refs.ts'
 import { requireRepository } from '../git/repository.ts'
 import { restoreTree } from '../git/snapshot.ts'
 import { revertInWorktree } from '../git/update.ts'
 import { addWorktree, claimSpare, removeWorktree } from '../git/worktree.ts'
-import { enqueue, type Perform } from '../operations/queue.ts'
+import { activeOperations, ended, enqueue, type Perform } from '../operations/queue.ts'
 import { get, ofTask, remove, update } from '../store/rows.ts'
 import { all, db, first, transaction } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
-import { linked, worktreeOf } from '../tasks/facts.ts'
+import { parentOf } from '../tasks/behaviour.ts'
+import { carrierOf, linked, worktreeOf } from '../tasks/facts.ts'
 import { returnSavedFiles } from './saved.ts'
 import { copyListedFiles, runSetup } from './setup.ts'
 import { takeSpare } from './spare.ts'
 import { findPlace, type Place, placeOf, planWorktree } from './worktrees.ts'
 
-const SLUG_CHARS = 40
+function wantedBranch({ settings }: Project, { kind, number, title }: Task): string {
+  const patterns: Partial<Record<TaskKind, string>> = {
+    iteration: 'feat/{slug}',
+    autopilot: 'autopilot/{number}',
+  }
+  return (patterns[kind] ?? settings.branchPattern)
+    .replaceAll('{number}', String(number))
+    .replaceAll('{slug}', slugOf(title))
+}
 
-function wantedBranch({ settings }: Project, { number, title }: Task): string {
-  const words = title
-    .normalize('NFKD')
-    .replaceAll(/\p{M}/gu, '')
-    .toLowerCase()
-    .match(/[a-z0-9]+/g) ?? ['task']
-  const slug = `${words.join('-')}-`.slice(0, SLUG_CHARS + 1).replace(/-[^-]*$/, '')
-  return settings.branchPattern.replaceAll('{number}', String(number)).replaceAll('{slug}', slug)
+/** A dependency may have landed on the base after the parent's branch left it. */
+async function bringParentUpToDate({ path }: Project, task: Task): Promise<void> {
+  const parent = parentOf(task)
+  for (const { id } of linked(task.id, 'after')) {
+    const { landedCommit, parentId } = carrierOf(id, task)
+    if (!parent?.branch || !landedCommit || parentId === parent.id) continue
+    if (await isAncestor(path, landedCommit, await branchTip(path, parent.branch))) continue
+    transaction(() => enqueue('update', parent, {}))
+    await ended(activeOperations(parent.id))
+  }
 }
 
 /** Fixes the task's target, base and branch. Gives the commit that the branch starts at. */
 async function chooseStart(project: Project, task: Task): Promise<string> {
-  const { path, baseBranch } = project
+  const { path } = project
+  const baseBranch = parentOf(task)?.branch ?? project.baseBranch
+  await bringParentUpToDate(project, task)
   const [tip, start, name] = await Promise.all([
     branchTip(path, baseBranch),
     task.fromBranch && branchTip(path, task.fromBranch),
@@ -39,7 +54,7 @@ async function chooseStart(project: Project, task: Task): Promise<string> {
     requireRepository(path),
   ])
   for (const { id, number } of linked(task.id, 'after')) {
-    const { landedCommit } = get('tasks', id)
+    const { landedCommit } = carrierOf(id, task)
     if (landedCommit && !(await isAncestor(path, landedCommit, start || tip))) {
       throw new Problem(
         `${task.fromBranch ?? baseBranch} lacks the work of #${number}. Bring it in, or remove that dependency.`,

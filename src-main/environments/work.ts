@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs'
 import { shortId } from '#shared/format.ts'
 import { recordTurn } from '../agents/turns.ts'
 import { changeSummary } from '../git/diff.ts'
-import { branchTip, commitsBetween, forkPoint } from '../git/refs.ts'
-import { checkpoint, type Snapshot, snapshot } from '../git/snapshot.ts'
+import { branchTip, commitsBetween, forkPoint, treeOf } from '../git/refs.ts'
+import { git } from '../git/run.ts'
+import { checkpoint, restoreTree, type Snapshot, snapshot } from '../git/snapshot.ts'
 import { touch } from '../store/feed.ts'
 import { get, ofTask, update } from '../store/rows.ts'
 import { all, db, transaction } from '../store/store.ts'
@@ -50,6 +51,24 @@ export async function saveWork(place: Place): Promise<Snapshot & { commit: strin
   const before = turns[0]?.targetTip
   if (before && before !== tip) await watchTarget(place, before, tip)
   return { ...taken, tip }
+}
+
+/** Takes the worktree and its branch back to the base, after a turn in a role that may change nothing. */
+export async function discardWork(place: Place, saved: Snapshot & { tip: string }): Promise<void> {
+  const { task, cwd, exclude, branch, target } = place
+  const base = await forkPoint(cwd, saved.head, saved.tip, place.base)
+  const tree = await treeOf(cwd, base)
+  if (saved.head === base && saved.tree === tree) return
+  await restoreTree(cwd, exclude, tree)
+  await git(cwd, 'symbolic-ref HEAD', [`refs/heads/${branch}`])
+  await git(cwd, 'reset -q', [base])
+  update('tasks', task.id, { checkpoint: null })
+  note(
+    task.id,
+    'worktree',
+    `This stage may not change the code, so the files are back as ${target} has them`,
+    { tone: 'warn' },
+  )
 }
 
 /** Records the size of the work for the card, and gives what it is measured from and the paths that it touches. */

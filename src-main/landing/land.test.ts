@@ -106,7 +106,7 @@ describe('landing', () => {
     const { shop, taskNamed } = await setUp({ landAs: 'merge', branchPattern: 'work/{slug}' })
     const task = await shop.byHand('Grüße & Cart!', { cart: 'two\n' })
     const { candidate, branch } = await task.detail()
-    expect(branch).toBe('work/gru-e-cart')
+    expect(branch).toBe('work/grusse-cart')
     await task.approve()
     await task.reaches('done')
     expect(shop.git('rev-parse', 'main^2')).toBe(candidate)

@@ -1,5 +1,6 @@
 import { shortId } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
+import { AUTHORITY_LABELS } from '#shared/review.ts'
 import { type Check, resultOf } from '#shared/verification.ts'
 import { type Scratch, withScratch } from '../environments/scratch.ts'
 import { findPlace, type Place, refsOf } from '../environments/worktrees.ts'
@@ -28,10 +29,7 @@ interface Attempt extends Place {
 function landed({ task, project, target, landing }: Attempt, result: string | null): Finish {
   return () => {
     const { by, override } = landing.authority
-    const aside =
-      by === 'agent'
-        ? 'approved by an agent reviewer'
-        : `approved by you${override ? ', over failed checks' : ''}`
+    const aside = AUTHORITY_LABELS[by] + (override ? ', over failed checks' : '')
     if (result)
       note(task.id, 'landing', `Landed on ${target} as`, { code: shortId(result), aside, tone: 'pass' })
     else note(task.id, 'landing', `${target} already has all of these changes`, { aside, tone: 'pass' })

@@ -6,8 +6,8 @@ type Nothing = Record<string, never>
 export interface Intents {
   prepare: Nothing
   run: { inTerminal?: boolean }
-  /** `for`: what called for a candidate. With null it makes only the checkpoint. */
-  capture: { for: 'turn' | 'files' | null; hooks?: 'skip' }
+  /** `for`: what called for a candidate. With null it makes only the checkpoint, and may then `discard`. */
+  capture: { for: 'turn' | 'files' | null; hooks?: 'skip'; discard?: boolean }
   /** `again`: the person asked for the named check, or with `true` for all, to be run again. */
   verify: { candidateId: number; again?: string | true }
   update: { forLanding?: boolean }

@@ -56,8 +56,10 @@ export function activeOperations(taskId: number): Operation[] {
 
 /** Operations that share a lane run one at a time, in order. */
 function lanesOf({ kind, projectId, taskId }: Operation): string[] {
-  if (kind === 'land') return [`task ${taskId}`, `target ${projectId} ${get('tasks', taskId).targetBranch}`]
-  return [isStep(kind) ? `task ${taskId}` : `${kind} ${projectId} ${taskId}`]
+  if (kind !== 'land') return [isStep(kind) ? `task ${taskId}` : `${kind} ${projectId} ${taskId}`]
+  // A child lands in its parent's worktree, so the two never work there at once.
+  const { parentId, targetBranch } = get('tasks', taskId)
+  return [`task ${taskId}`, parentId === null ? `target ${projectId} ${targetBranch}` : `task ${parentId}`]
 }
 
 function startWhatCanRun(): void {

@@ -1,13 +1,11 @@
 import { Problem } from '#shared/problem.ts'
-import { paragraphs } from '../agents/prompt.ts'
 import { openDecisions, settle } from '../decisions/decisions.ts'
 import type { Handlers } from '../handlers.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, remove } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import { allow, factsOf } from '../tasks/facts.ts'
-import { tellAgent } from '../tasks/messages.ts'
-import { approvePlan, latestPlan, proposePlan, sendPlanComments } from './plans.ts'
+import { approvePlan, proposePlan, requestRevision } from './plans.ts'
 
 function settlePlanDecision(taskId: number, answer: string): void {
   for (const decision of openDecisions(taskId)) {
@@ -17,8 +15,8 @@ function settlePlanDecision(taskId: number, answer: string): void {
 
 export const planHandlers: Handlers<`plan.${'revisions' | 'write' | 'comment' | 'deleteComment' | 'requestChanges' | 'approve'}`> =
   {
-    'plan.revisions': ({ taskId }) =>
-      all(ofTask('planRevisions', taskId).orderBy('id')).map((revision) => ({
+    'plan.revisions': ({ taskId, subject }) =>
+      all(ofTask('planRevisions', taskId).where('subject', '=', subject).orderBy('id')).map((revision) => ({
         ...revision,
         comments: all(
           db.selectFrom('planComments').selectAll().where('revisionId', '=', revision.id).orderBy('id'),
@@ -40,16 +38,13 @@ export const planHandlers: Handlers<`plan.${'revisions' | 'write' | 'comment' | 
     },
     'plan.requestChanges'({ taskId, text }) {
       allow(taskId, 'send')
-      const request = paragraphs(text, sendPlanComments(taskId))
-      if (!request) throw new Problem('Say what should change, or comment on a passage.')
-      const revision = latestPlan(taskId)
-      const own = revision?.author === 'person' && `The plan now reads:\n\n${revision.markdown}`
       settlePlanDecision(taskId, 'Changes requested')
-      tellAgent(taskId, 'person', paragraphs('Revise the plan.', request, own))
+      requestRevision(taskId, text)
     },
     'plan.approve'({ taskId, revisionId }) {
-      allow(taskId, 'send')
-      approvePlan(taskId, revisionId)
-      settlePlanDecision(taskId, 'Approve the plan')
+      if (factsOf(allow(taskId, 'send')).turnRunning)
+        throw new Problem('The agent is still writing. Wait for its turn to end.')
+      settlePlanDecision(taskId, 'Approved')
+      approvePlan(revisionId)
     },
   }

@@ -1,70 +1,86 @@
+import { type Subject, SUBJECT_NAMES } from '#shared/plan.ts'
 import { Problem } from '#shared/problem.ts'
 import { raise, withdraw } from '../decisions/decisions.ts'
 import { touch } from '../store/feed.ts'
-import { insert, latest, ofTask, update } from '../store/rows.ts'
+import { get, insert, ofTask, update } from '../store/rows.ts'
 import { all, db, first } from '../store/store.ts'
-import type { DecisionRecord, Rows, Task } from '../store/tables.ts'
+import type { Rows, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
+import { behaviourOf } from '../tasks/behaviour.ts'
 import { tellAgent } from '../tasks/messages.ts'
 
-type Revision = Rows['planRevisions']
+export type Revision = Rows['planRevisions']
 
-const isAboutPlan = ({ request }: DecisionRecord): boolean => request.kind === 'plan'
-
-export function latestPlan(taskId: number): Revision | undefined {
-  return latest('planRevisions', taskId)
+export function latestPlan(taskId: number, subject: Subject = 'plan'): Revision | undefined {
+  return first(ofTask('planRevisions', taskId).where('subject', '=', subject).orderBy('id', 'desc').limit(1))
 }
 
 /** An approval holds for one exact revision, so a newer one leaves the task without. */
-export function approvedPlan(taskId: number): Revision | undefined {
-  const revision = latestPlan(taskId)
+export function approvedPlan(taskId: number, subject: Subject = 'plan'): Revision | undefined {
+  const revision = latestPlan(taskId, subject)
   return revision?.approvedAt ? revision : undefined
 }
 
 /** The agent may not edit until a plan is approved. */
 export function needsPlan(task: Task): boolean {
-  const wanted =
-    task.involvement === 'guided' || task.planFirst || first(ofTask('planRevisions', task.id).limit(1))
-  return Boolean(wanted) && !approvedPlan(task.id)
+  const wanted = task.involvement === 'guided' || task.planFirst || latestPlan(task.id) !== undefined
+  return wanted && !approvedPlan(task.id)
+}
+
+export function addRevision(
+  taskId: number,
+  draft: Pick<Revision, 'subject' | 'author' | 'markdown'> & Partial<Pick<Revision, 'content'>>,
+): Revision {
+  const { subject, author } = draft
+  const number = (latestPlan(taskId, subject)?.number ?? 0) + 1
+  withdraw(taskId, 'A newer revision replaced it', ({ request }) => request.kind === 'plan')
+  note(
+    taskId,
+    'plan',
+    `${author === 'agent' ? 'The agent' : 'You'} wrote revision ${number} of the ${SUBJECT_NAMES[subject]}`,
+  )
+  touch(taskId)
+  return insert('planRevisions', { ...draft, taskId, number, createdAt: Date.now() })
+}
+
+/** Opens the gate at which a person approves this exact revision, or says what should change. */
+export function askForApproval({ id, taskId, number, subject }: Revision, why: string): Rows['decisions'] {
+  const name = SUBJECT_NAMES[subject]
+  return raise(taskId, {
+    kind: 'plan',
+    title: `Approve revision ${number} of the ${name}?`,
+    why,
+    options: [{ label: `Approve the ${name}`, choice: { action: 'approve_plan', revisionId: id } }],
+    words: { placeholder: `Ask for changes to the ${name}…`, choice: { action: 'reply' } },
+  })
 }
 
 export function proposePlan(task: Task, author: Revision['author'], markdown: string): void {
-  const number = (latestPlan(task.id)?.number ?? 0) + 1
-  const revision = insert('planRevisions', {
-    taskId: task.id,
-    number,
-    author,
-    markdown,
-    createdAt: Date.now(),
-  })
-  withdraw(task.id, 'A newer revision replaced it', isAboutPlan)
-  note(task.id, 'plan', `${author === 'agent' ? 'The agent' : 'You'} wrote revision ${number} of the plan`)
-  touch(task.id)
-  if (author === 'person' && task.intent !== 'start') return
-  raise(task.id, {
-    kind: 'plan',
-    title: `Approve revision ${number} of the plan?`,
-    why: 'No file is edited until you approve a plan.',
-    options: [{ label: 'Approve the plan', choice: { action: 'approve_plan', revisionId: revision.id } }],
-    words: { placeholder: 'Ask for changes to the plan…', choice: { action: 'reply' } },
-  })
+  const revision = addRevision(task.id, { subject: 'plan', author, markdown })
+  if (author === 'agent' || task.intent === 'start')
+    askForApproval(revision, 'No file is edited until you approve a plan.')
 }
 
-export function approvePlan(taskId: number, revisionId: number): void {
-  const revision = latestPlan(taskId)
-  if (revision?.id !== revisionId)
-    throw new Problem('There is a newer revision of the plan. Read that one first.')
+export function approvePlan(revisionId: number): void {
+  const revision = get('planRevisions', revisionId)
+  const { taskId, subject, number, markdown } = revision
+  if (latestPlan(taskId, subject)?.id !== revisionId) {
+    throw new Problem(`There is a newer revision of the ${SUBJECT_NAMES[subject]}. Read that one first.`)
+  }
   if (revision.approvedAt) throw new Problem('This revision is approved already.')
   update('planRevisions', revisionId, { approvedAt: Date.now() })
-  tellAgent(
-    taskId,
-    'forge',
-    `Revision ${revision.number} of the plan is approved. Carry it out.\n\n${revision.markdown}`,
-  )
+  if (subject === 'plan')
+    return tellAgent(
+      taskId,
+      'forge',
+      `Revision ${number} of the plan is approved. Carry it out.\n\n${markdown}`,
+    )
+  const task = get('tasks', taskId)
+  behaviourOf(task).approved?.(task, revision)
 }
 
 /** Marks the task's unsent comments as sent, and gives them as text for the agent. */
-export function sendPlanComments(taskId: number): string {
+function sendPlanComments(taskId: number): string {
   const revisions = db.selectFrom('planRevisions').select('id').where('taskId', '=', taskId)
   const comments = all(
     db.selectFrom('planComments').selectAll().where('revisionId', 'in', revisions).where('sent', '=', false),
@@ -73,4 +89,14 @@ export function sendPlanComments(taskId: number): string {
   return comments
     .map(({ quote, body }) => (quote ? `${quote.replaceAll(/^/gm, '> ')}\n${body}` : body))
     .join('\n\n')
+}
+
+/** Asks the agent for a new revision of the newest document, with the person's words, comments and own edit. */
+export function requestRevision(taskId: number, words: string): void {
+  const request = [words, sendPlanComments(taskId)].filter(Boolean).join('\n\n')
+  if (!request) throw new Problem('Say what should change, or comment on a passage.')
+  const revision = first(ofTask('planRevisions', taskId).orderBy('id', 'desc').limit(1))
+  const own =
+    revision?.author === 'person' ? `\n\nThe person edited it, and it now reads:\n\n${revision.markdown}` : ''
+  tellAgent(taskId, 'person', `Revise the ${SUBJECT_NAMES[revision?.subject ?? 'plan']}.\n\n${request}${own}`)
 }

@@ -22,7 +22,8 @@ import { suggest } from './suggestions.ts'
 function overview(): Overview {
   const count = db.selectFrom('tasks').select(({ fn }) => fn.countAll<number>().as('count'))
   const working = (id: number): number =>
-    one(count.where('projectId', '=', id).where('status', '=', 'working')).count
+    one(count.where('projectId', '=', id).where('status', '=', 'working').where('role', '!=', 'coordinator'))
+      .count
   const waiting = count
     .leftJoin('decisions', (join) => join.onRef('taskId', '=', 'tasks.id').on('resolvedAt', 'is', null))
     .where('inbox', '=', YES)

@@ -4,7 +4,7 @@ import type { Candidate } from '#shared/review.ts'
 import { endRun } from '../agents/run.ts'
 import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
 import { provideWorktree } from '../environments/prepare.ts'
-import { measureWork, saveWork, unsavedTurns } from '../environments/work.ts'
+import { discardWork, measureWork, saveWork, unsavedTurns } from '../environments/work.ts'
 import { findPlace, type Place, refsOf } from '../environments/worktrees.ts'
 import { changedHooks, commitWork } from '../git/commit.ts'
 import { pin } from '../git/refs.ts'
@@ -13,6 +13,7 @@ import { get, insert, latest, ofTask, update } from '../store/rows.ts'
 import { db, first, run } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
+import { isUnattended } from '../tasks/behaviour.ts'
 import { factsOf } from '../tasks/facts.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { followComments } from './comments.ts'
@@ -24,8 +25,8 @@ export function commitMessage({ message, title }: Task): string {
 
 /** Nothing has been asked of the task that would make a candidate out of date at once. */
 function isSettled(taskId: number): boolean {
-  const { intent, done, unsentMessages, openDecisions } = factsOf(get('tasks', taskId))
-  return intent === 'start' && !done && unsentMessages === 0 && openDecisions === 0
+  const { intent, role, done, unsentMessages, openDecisions } = factsOf(get('tasks', taskId))
+  return intent === 'start' && role === 'implementer' && !done && unsentMessages === 0 && openDecisions === 0
 }
 
 /** Asks before a hook runs that the task changed, unless the person has allowed exactly these versions. */
@@ -53,6 +54,15 @@ async function askAboutHooks({ task, cwd }: Place, base: string, tree: string): 
 }
 
 function raiseNoChange(task: Task, earlier?: Candidate): void {
+  if (isUnattended(task)) {
+    const instruction = 'The work is not done until the files show it.'
+    return sendBack(task.id, {
+      topic: 'revision',
+      title: 'The turn changed no file',
+      instruction,
+      output: '',
+    })
+  }
   raise(task.id, {
     kind: 'notice',
     title: earlier ? `Nothing changed since ${shortId(earlier.commit)}` : 'Finished without a change',
@@ -89,6 +99,7 @@ export const capture: Perform<'capture'> = async ({ taskId, intent }, signal) =>
   const place = await provideWorktree(taskId, signal)
   const { task, project, cwd, branch, exclude } = place
   const saved = await saveWork(place)
+  if (intent.discard) return discardWork(place, saved)
   const before = await measureWork(place, saved, saved.tip)
   const forecast = (): void => enqueue('forecast', { projectId: project.id }, { look: [] })
   if (!wanted || !isSettled(taskId)) return forecast

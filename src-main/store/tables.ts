@@ -5,7 +5,7 @@ import type { DecisionRequest, Resolution } from '#shared/decision.ts'
 import type { PlanComment, PlanRevision } from '#shared/plan.ts'
 import type { AllowRule, AppSettings, Project } from '#shared/project.ts'
 import type { Authority, Candidate, ChangeSize, Review, ReviewComment } from '#shared/review.ts'
-import type { Card, ExecutionMode, Intent, Involvement, Status } from '#shared/task.ts'
+import type { Card, ExecutionMode, Intent, Involvement, Role, Status, TaskKind } from '#shared/task.ts'
 import type { Verification } from '#shared/verification.ts'
 import type { Intents, OperationKind, ProjectWork } from '../operations/kinds.ts'
 
@@ -19,6 +19,12 @@ export interface Task {
   projectId: number
   /** Random, for folder and ref names: unique even among workspaces that share a repository. */
   key: string
+  kind: TaskKind
+  role: Role
+  /** The task on whose branch it lands. */
+  parentId: number | null
+  /** Takes the place of its Instance's model. */
+  model: string | null
   number: number
   title: string
   goal: string
@@ -34,6 +40,8 @@ export interface Task {
   reverts: string | null
   /** Its text or attachments have changed since the agent was told of them. */
   rebrief: boolean
+  /** How far a handoff to a fresh conversation has come. */
+  handoff: 'asked' | 'writing' | 'written' | null
   intent: Intent
   pausedUntil: number | null
   /** These three are fixed when it first gets a worktree. */
@@ -88,7 +96,7 @@ export interface Policy {
 }
 
 export interface RunRecord extends OfTask {
-  role: 'implementer' | 'reviewer'
+  role: Role | 'reviewer' | 'tester'
   instance: Instance
   strategy: StrategyId
   policy: Policy

@@ -36,6 +36,7 @@ function idsIn(projectId: number, status: Status, words: string[]): number[] {
     .select('id')
     .where('projectId', '=', projectId)
     .where('status', '=', status)
+    .where('kind', '=', 'task')
   const matching = words.reduce(
     (query, word) =>
       query.where(sql<boolean>`('#' || number || ' ' || title || ' ' || goal) glob ${globOf(word)}`),

@@ -24,6 +24,7 @@ export function cardOf(task: Task, facts: TaskFacts = factsOf(task)): Card {
   return {
     id,
     projectId,
+    kind: task.kind,
     number,
     title,
     status,

@@ -13,6 +13,7 @@ import { get, remove, update } from '../store/rows.ts'
 import { afterCommit, transaction } from '../store/store.ts'
 import type { Operation, Task } from '../store/tables.ts'
 import { note } from './activity.ts'
+import { childrenOf, isClosed, parentOf } from './behaviour.ts'
 import { allow, factsOf } from './facts.ts'
 import { askForTurn, tellAgent, unsentMessages } from './messages.ts'
 import { pause } from './pause.ts'
@@ -22,6 +23,10 @@ export function resume(taskId: number): void {
   const task = get('tasks', taskId)
   update('tasks', taskId, { intent: 'start', fixAttempts: 0 })
   pause(taskId, null)
+  if (task.role === 'coordinator') {
+    for (const child of childrenOf(taskId)) if (child.intent === 'stop' && !isClosed(child)) resume(child.id)
+    return
+  }
   const revertsCleanly = task.reverts !== null && task.checkpoint === null
   if (task.mode === 'agent' && !task.candidateOpen && !revertsCleanly && unsentMessages(taskId).length === 0)
     askForTurn(taskId)
@@ -55,7 +60,10 @@ export function halt(taskId: number, intent: Exclude<Intent, 'start'>): Operatio
   for (const { id, text, attachments } of unsentMessages(taskId)) {
     if (!text && attachments.length === 0) remove('messages', id)
   }
-  return breakOff(taskId, 'The task was stopped')
+  const children = childrenOf(taskId).filter((child) => !isClosed(child) && child.intent === 'start')
+  // A child that has not begun keeps `stop`, so that it goes on when its parent does.
+  for (const child of children) update('tasks', child.id, { intent: 'stop' })
+  return [taskId, ...children.map(({ id }) => id)].flatMap((id) => breakOff(id, 'The task was stopped'))
 }
 
 /** Stopping what has stopped is no error. */
@@ -69,14 +77,26 @@ export async function stopTask(taskId: number): Promise<void> {
   await Promise.all([runEnded, ended(operations)])
 }
 
-export function cancelTask(taskId: number): void {
-  const task = allow(taskId, 'cancel')
-  halt(taskId, 'cancel')
+function cancelWithChildren(task: Task): void {
+  for (const child of childrenOf(task.id)) if (!isClosed(child)) cancelWithChildren(child)
+  halt(task.id, 'cancel')
   if (task.baseCommit !== null) enqueue('cleanup', task, {})
 }
 
+export function cancelTask(taskId: number): void {
+  cancelWithChildren(allow(taskId, 'cancel'))
+}
+
+/** A child that outlives its parent lands where the parent would have. */
+function release({ id, targetBranch }: Task, parent: Task): void {
+  update('tasks', id, { parentId: null, targetBranch: targetBranch && parent.targetBranch })
+  touch(id)
+}
+
 export function restoreTask(taskId: number): void {
-  allow(taskId, 'restore')
+  const task = allow(taskId, 'restore')
+  const parent = parentOf(task)
+  if (parent && isClosed(parent)) release(task, parent)
   update('tasks', taskId, { intent: 'none' })
   touch(taskId)
 }
@@ -134,7 +154,7 @@ export function canTakeOver(task: Task): boolean {
   const instance = task.mode === 'agent' && instanceOf(task)
   if (!instance || refusal(factsOf(task), 'takeOver') || liveRun(task.id)?.record.strategy === 'terminal')
     return false
-  return canResumeInTerminal(instance.driver) && conversationFor(task.id, instance) !== null
+  return canResumeInTerminal(instance.driver) && conversationFor(task, instance) !== null
 }
 
 export function takeOver(taskId: number): void {
@@ -150,6 +170,7 @@ export function takeOver(taskId: number): void {
 export function finish(task: Task, landedCommit: string | null): void {
   update('tasks', task.id, { doneAt: Date.now(), landedCommit, conflicts: null })
   breakOff(task.id, 'The task is done')
+  for (const child of childrenOf(task.id)) if (!isClosed(child)) release(child, task)
   for (const { id } of unsentMessages(task.id)) remove('messages', id)
   enqueue('cleanup', task, {})
 }

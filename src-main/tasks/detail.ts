@@ -7,6 +7,7 @@ import { get, latest, ofTask } from '../store/rows.ts'
 import { all } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { terminalsOf } from '../terminals/terminals.ts'
+import { parentOf } from './behaviour.ts'
 import { canTakeOver } from './commands.ts'
 import { linked, spentOn, worktreeOf } from './facts.ts'
 import { unsentMessages } from './messages.ts'
@@ -38,6 +39,7 @@ function standingFailures(taskId: number): TaskDetail['failures'] {
 export function detailOf(task: Task): TaskDetail {
   const { id, goal, attachments, involvement, planFirst, instanceId, spendLimitUsd } = task
   const instance = task.mode === 'agent' ? instanceOf(task) : undefined
+  const parent = parentOf(task)
   const landing = latest('landings', id)
   return {
     goal,
@@ -51,16 +53,25 @@ export function detailOf(task: Task): TaskDetail {
     canContinueInTerminal: canTakeOver(task),
     spendLimitUsd,
     spent: spentOn(id),
-    targetBranch: task.targetBranch ?? get('projects', task.projectId).baseBranch,
+    targetBranch: task.targetBranch ?? parent?.branch ?? get('projects', task.projectId).baseBranch,
     ...whereabouts(task),
     hasPlan: latestPlan(id) !== undefined,
+    parent: parent
+      ? {
+          id: parent.id,
+          kind: parent.kind,
+          number: parent.number,
+          title: parent.title,
+          status: parent.status,
+        }
+      : null,
     after: linked(id, 'after'),
     blocks: linked(id, 'blocks'),
     decisions: openDecisions(id).map(shown),
     unsent: unsentMessages(id).filter(({ from }) => from === 'person'),
     runs: all(ofTask('runs', id).orderBy('id')).map((run) => ({
       id: run.id,
-      agent: run.role === 'reviewer' ? `${run.instance.name} (review)` : run.instance.name,
+      agent: run.role === 'implementer' ? run.instance.name : `${run.instance.name} (${run.role})`,
       outcome: run.outcome,
       startedAt: run.startedAt,
     })),

@@ -106,15 +106,21 @@ export function editTask(taskId: number, changes: Changes): void {
 
 export function createTask(
   projectId: number,
-  draft: Changes & { title: string; start: boolean; key?: string; fromBranch?: string; reverts?: string },
+  draft: Changes & { title: string; start: boolean; fromBranch?: string } & Partial<
+      Pick<Task, 'key' | 'reverts' | 'kind' | 'role' | 'parentId' | 'model'>
+    >,
 ): Task {
-  const { title, key = newTaskKey(), reverts } = draft
+  const { title, key = newTaskKey(), reverts, kind = 'task', role = 'implementer', parentId, model } = draft
   const numbers = db.selectFrom('tasks').where('projectId', '=', get('projects', projectId).id)
   const last = one(numbers.select(({ fn }) => fn.max<number | null>('number').as('number'))).number
   const now = Date.now()
   const { id } = insert('tasks', {
     projectId,
     key,
+    kind,
+    role,
+    parentId,
+    model,
     number: (last ?? 0) + 1,
     title,
     goal: '',

@@ -8,6 +8,7 @@ import { get, latest, ofTask } from '../store/rows.ts'
 import { all, db, first, one } from '../store/store.ts'
 import type { Task, Worktree } from '../store/tables.ts'
 import { proofOn } from '../verification/results.ts'
+import { parentOf } from './behaviour.ts'
 
 /** The tasks that must land before this one (`after`), or that wait for it (`blocks`). */
 export function linked(taskId: number, direction: 'after' | 'blocks'): TaskLink[] {
@@ -15,6 +16,13 @@ export function linked(taskId: number, direction: 'after' | 'blocks'): TaskLink[
     direction === 'after' ? (['taskId', 'afterId'] as const) : (['afterId', 'taskId'] as const)
   const links = db.selectFrom('dependencies').innerJoin('tasks', 'tasks.id', far).where(near, '=', taskId)
   return all(links.select(['tasks.id', 'number', 'title', 'status']).orderBy('number'))
+}
+
+/** The task whose landing brings a dependency's work to where the dependant starts: itself, or its parent. */
+export function carrierOf(dependencyId: number, dependant: Task): Task {
+  const dependency = get('tasks', dependencyId)
+  const elsewhere = dependency.doneAt !== null && dependency.parentId !== dependant.parentId
+  return (elsewhere && parentOf(dependency)) || dependency
 }
 
 export function worktreeOf(taskId: number): Worktree | undefined {
@@ -44,15 +52,18 @@ function lacking(
 }
 
 export function factsOf(task: Task): TaskFacts {
-  const { id, intent, mode, pausedUntil } = task
+  const { id, intent, mode, role, pausedUntil } = task
   const candidate = task.candidateOpen ? latest('candidates', id) : undefined
   return {
     intent,
     mode,
+    role,
     done: task.doneAt !== null,
     begun: task.baseCommit !== null,
     hasWorktree: worktreeOf(id)?.state === 'ready',
-    waitsFor: linked(id, 'after').flatMap(({ number, status }) => (status === 'done' ? [] : number)),
+    waitsFor: linked(id, 'after').flatMap((link) =>
+      carrierOf(link.id, task).doneAt === null ? link.number : [],
+    ),
     step:
       activeOperations(id)
         .map(({ kind }) => kind)

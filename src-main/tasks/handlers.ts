@@ -127,6 +127,7 @@ export const taskHandlers: Handlers<Names> = {
       .selectFrom('tasks')
       .selectAll()
       .where('projectId', '=', projectId)
+      .where('kind', '=', 'task')
       .where('number', '>', afterNumber)
     return all((status ? tasks.where('status', '=', status) : tasks).orderBy('number').limit(LIST_PAGE)).map(
       summaryOf,

@@ -9,6 +9,7 @@ import { publish, touch } from '../store/feed.ts'
 import { find, update } from '../store/rows.ts'
 import { afterCommit, all, db, first } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
+import { behaviourOf, childrenOf, isUnattended } from './behaviour.ts'
 import { cardOf } from './card.ts'
 import { doing } from './doing.ts'
 import { factsOf, linked } from './facts.ts'
@@ -36,9 +37,9 @@ function fullProjects(): number[] {
 }
 
 function hasRoom(task: Task): boolean {
-  if (task.mode === 'manual') return true
+  if (task.mode === 'manual' || task.role === 'coordinator') return true
   if (slotHolders().filter((id) => id !== task.id).length >= appSettings().maxAgents) return false
-  return task.baseCommit !== null || !fullProjects().includes(task.projectId)
+  return task.baseCommit !== null || task.parentId !== null || !fullProjects().includes(task.projectId)
 }
 
 /** Asks about a cancelled dependency for as long as the task would wait for it in vain. */
@@ -61,7 +62,7 @@ function watchDependencies(task: Task, facts: TaskFacts): boolean {
 
 /** Begins what the task is due for, if it can. Says whether that changed its records. */
 function advance(task: Task, facts: TaskFacts): boolean {
-  if (watchDependencies(task, facts)) return true
+  if (behaviourOf(task).advance?.(task, facts) || watchDependencies(task, facts)) return true
   const step = nextStep(facts)
   if (step === 'run' && isOverLimit(task)) raiseSpending(task)
   else if (step && hasRoom(task)) enqueue(step, task, {})
@@ -72,7 +73,11 @@ function advance(task: Task, facts: TaskFacts): boolean {
 
 /** Its agent has nothing left to do and nothing to show, which is what stopped means. */
 function isStalled(facts: TaskFacts): boolean {
-  const wanted = facts.mode === 'agent' && facts.intent === 'start' && facts.pausedUntil === null
+  const wanted =
+    facts.mode === 'agent' &&
+    facts.role !== 'coordinator' &&
+    facts.intent === 'start' &&
+    facts.pausedUntil === null
   return wanted && statusOf(facts) === 'working' && !isBusy(facts)
 }
 
@@ -101,15 +106,16 @@ function refresh(taskId: number, moved: boolean): boolean {
   }
   const card = cardOf({ ...task, ...derived }, facts)
   publish({ topic: 'task', card, moved: moved || status !== task.status })
-  if (derived.inbox && (!task.inbox || status !== task.status)) {
+  if (derived.inbox && (!task.inbox || status !== task.status) && !isUnattended(task)) {
     publish({ topic: 'attention', card, text: card.decision?.title ?? 'Ready for review' })
   }
   if (status !== task.status && [status, task.status].some((end) => end === 'done' || end === 'cancelled')) {
-    for (const { id } of linked(taskId, 'blocks')) {
+    for (const { id } of [task, ...childrenOf(taskId)].flatMap((each) => linked(each.id, 'blocks'))) {
       withdraw(id, `#${task.number} was restored`, ({ subject }) => subject === `after ${taskId}`)
       touch(id)
     }
   }
+  if (task.parentId !== null) touch(task.parentId)
   return (task.slot && !derived.slot) || (task.inbox && !derived.inbox)
 }
 
@@ -121,7 +127,11 @@ export function admitQueued(): void {
         .selectFrom('tasks')
         .select('id')
         .where('due', '=', YES)
-        .where((eb) => eb('baseCommit', 'is not', null).or('projectId', 'not in', fullProjects()))
+        .where((eb) =>
+          eb('baseCommit', 'is not', null)
+            .or('parentId', 'is not', null)
+            .or('projectId', 'not in', fullProjects()),
+        )
         .orderBy((eb) => eb('baseCommit', 'is', null))
         .orderBy('position')
         .limit(1),

@@ -4,9 +4,10 @@ import { instanceOf, isStructured, shortNameOf } from '../agents/instances.ts'
 import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
 import { get, update } from '../store/rows.ts'
 import { note } from './activity.ts'
+import { isUnattended } from './behaviour.ts'
 import { tellAgent } from './messages.ts'
 
-const MAX_FIX_ATTEMPTS = 3
+export const MAX_FIX_ATTEMPTS = 3
 
 export interface Fault {
   topic: Note['topic']
@@ -28,7 +29,9 @@ export function sendBack(taskId: number, fault: Fault): void {
   const { topic, title, output, instruction, options = [], notTheAgents } = fault
   const instance = task.mode === 'agent' ? instanceOf(task) : undefined
   const text = `${title}. ${instruction}\n\n${output}`
-  const spent = task.fixAttempts >= MAX_FIX_ATTEMPTS
+  // A night and a stage get three tries in all, the first one included.
+  const limit = isUnattended(task) || task.role !== 'implementer' ? MAX_FIX_ATTEMPTS - 1 : MAX_FIX_ATTEMPTS
+  const spent = task.fixAttempts >= limit
   if (instance && isStructured(instance) && !spent && !notTheAgents) {
     const attempt = `${task.fixAttempts + 1} of ${MAX_FIX_ATTEMPTS}`
     note(taskId, topic, `${title}, sent back to ${shortNameOf(instance)} (${attempt})`, {
@@ -45,9 +48,7 @@ export function sendBack(taskId: number, fault: Fault): void {
   raise(taskId, {
     kind: 'failure',
     title,
-    why:
-      notTheAgents ??
-      (spent ? `It has gone back to the agent ${MAX_FIX_ATTEMPTS} times already.` : instruction),
+    why: notTheAgents ?? (spent ? `The agent has failed ${limit + 1} times.` : instruction),
     detail: output,
     options: [fix, ...options, CANCEL],
     words: replyBox(task),

@@ -34,7 +34,7 @@ test('after three tries it goes to the person, who needs a recorded reason to la
     'Cart',
     [1, 2, 3, 4].flatMap((turn) => [write('cart', `bug ${turn}\n`), say('Fixed.')]),
   )
-  expect((await task.decision()).why).toContain('3 times')
+  expect((await task.decision()).why).toContain('failed 4 times')
   await task.answer('Review it anyway')
   await expect(task.approve()).rejects.toThrow('give a reason')
   await task.approve({ override: 'Known flake' })

@@ -6,14 +6,15 @@ import { provideWorktree } from '../environments/prepare.ts'
 import { runSetup } from '../environments/setup.ts'
 import { placeOf } from '../environments/worktrees.ts'
 import type { Perform } from '../operations/queue.ts'
-import { hasHandEdits, isCurrent, recapture } from '../reviews/current.ts'
+import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
 import { askAgentReviewer } from '../reviews/opinion.ts'
 import { get } from '../store/rows.ts'
 import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
+import { behaviourOf, parentOf } from '../tasks/behaviour.ts'
 import { type Fault, sendBack } from '../tasks/sendBack.ts'
 import { checkBase, runChecks } from './checks.ts'
-import { isRed, type Result, resultsOn } from './results.ts'
+import { isRed, proofOn, type Result, resultsOn } from './results.ts'
 
 export function faultOf(red: Result[], where: string): Fault {
   return {
@@ -45,6 +46,17 @@ function raiseVoid(task: Task, { name, output }: Result): void {
   })
 }
 
+/** Hands a candidate with no failed required check to whatever may take it further without a person. */
+function afterChecks(candidate: StoredCandidate): void {
+  const task = get('tasks', candidate.taskId)
+  const parent = parentOf(task)
+  const proof = proofOn(task.id, candidate.tree, get('projects', task.projectId).settings.checks)
+  if (task.intent !== 'start' || proof === 'failed' || proof === 'unchecked') return
+  if (parent) behaviourOf(parent).childChecked?.(parent, candidate)
+  else if (task.kind === 'task') askAgentReviewer(candidate)
+  else behaviourOf(task).checked?.(task, candidate)
+}
+
 /** Runs the project's checks on a candidate, in the task's worktree, and acts on what they say. */
 export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId, again } }, signal) => {
   const candidate = get('candidates', candidateId)
@@ -56,7 +68,7 @@ export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId,
     again ? again === true || again === check.name : resultOf(check, known)?.state !== 'passed',
   )
   if (!isCurrent(candidate)) return
-  if (checks.length === 0) return () => askAgentReviewer(candidate)
+  if (checks.length === 0) return () => afterChecks(candidate)
 
   const place = await provideWorktree(taskId, signal)
   if (await hasHandEdits(place, candidate)) return () => recapture(taskId)
@@ -89,7 +101,7 @@ export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId,
     )
     if (!isCurrent(candidate)) return
     if (voided) return raiseVoid(task, voided)
-    if (red.length === 0) return askAgentReviewer(candidate)
+    if (red.length === 0) return afterChecks(candidate)
     const notTheAgents =
       inherited.length > 0
         ? `${inherited.join(', ')} fails on ${target} too, without this task's changes.`

@@ -1,0 +1,48 @@
+import type { TaskFacts, TaskKind } from '#shared/task.ts'
+import { find } from '../store/rows.ts'
+import { all, db } from '../store/store.ts'
+import type { Rows, Task } from '../store/tables.ts'
+
+/** What a kind of task that is no card adds to the one work loop. Each hook runs inside a transaction. */
+export interface Behaviour {
+  /** What the agent is to do in the task's present role, unless that is to implement it. */
+  assignment?(task: Task): string
+  /** A turn in such a role has completed. */
+  afterAssignment?(task: Task, reply: string): void
+  /** Runs whenever the task or one of its children is touched. Says whether it changed any record. */
+  advance?(task: Task, facts: TaskFacts): boolean
+  /** The latest revision of one of its documents was approved. */
+  approved?(task: Task, revision: Rows['planRevisions']): void
+  /** Its own candidate has no failed required check. */
+  checked?(task: Task, candidate: Rows['candidates']): void
+  /** What the implementer of a child is told besides its task. */
+  briefChild?(parent: Task, child: Task): string
+  childChecked?(parent: Task, candidate: Rows['candidates']): void
+}
+
+let behaviours: Partial<Record<TaskKind, Behaviour>> = {}
+
+export function setBehaviours(known: typeof behaviours): void {
+  behaviours = known
+}
+
+export function behaviourOf(task: Task | undefined): Behaviour {
+  return (task && behaviours[task.kind]) ?? {}
+}
+
+export function parentOf({ parentId }: Task): Task | undefined {
+  return parentId === null ? undefined : find('tasks', parentId)
+}
+
+export function childrenOf(taskId: number): Task[] {
+  return all(db.selectFrom('tasks').selectAll().where('parentId', '=', taskId).orderBy('number'))
+}
+
+export function isClosed({ doneAt, intent }: Task): boolean {
+  return doneAt !== null || intent === 'cancel'
+}
+
+/** Nobody is expected to be there, so what would wait for a person is dealt with or set aside. */
+export function isUnattended(task: Task): boolean {
+  return task.involvement === 'autonomous' && parentOf(task)?.kind === 'autopilot'
+}
