@@ -1,5 +1,6 @@
 import type { Compilable, Kysely } from 'kysely'
 import * as workLoop from './001-work-loop.ts'
+import * as tree from './002-tree.ts'
 
 /** In order. A database's `user_version` is the number of these that it has had. */
-export const migrations: { up(db: Kysely<unknown>): Compilable[] }[] = [workLoop]
+export const migrations: { up(db: Kysely<unknown>): Compilable[] }[] = [workLoop, tree]

@@ -83,6 +83,7 @@ export interface Card {
   title: string
   status: Status
   facts: TaskFacts
+  feature: { id: number; key: string; name: string } | null
   /** The short name of the agent that has the task. Null until one is chosen or found. */
   agent: string | null
   doing: Doing | null

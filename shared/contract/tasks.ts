@@ -47,6 +47,7 @@ const details = {
   mode: z.enum(['agent', 'manual']).optional(),
   involvement: z.enum(INVOLVEMENTS).optional(),
   planFirst: z.boolean().optional(),
+  featureId: id.nullable().optional(),
   /** Null takes the project's default. */
   instanceId: id.nullable().optional(),
   spendLimitUsd: z.number().positive().max(1e6).nullable().optional(),
@@ -59,7 +60,7 @@ const terminal = { key: line }
 
 export const taskMethods = {
   /** `filter` keeps the tasks whose number, title or goal has each of its words. */
-  board: takes({ ...ofProject, filter: text(200).default('') }).returns<Board>(),
+  board: takes({ ...ofProject, filter: text(200).default(''), featureId: id.optional() }).returns<Board>(),
   cards: takes({ ids: z.array(id).max(500) }).returns<Card[]>(),
   /** The tasks that have or are a dependency, and each `[before, after]` pair of their ids. */
   graph: takes(ofProject).returns<{ tasks: TaskLink[]; edges: [number, number][] }>(),

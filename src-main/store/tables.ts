@@ -8,6 +8,7 @@ import type { Authority, Candidate, ChangeSize, Review, ReviewComment } from '#s
 import type { Card, ExecutionMode, Intent, Involvement, Role, Status, TaskKind } from '#shared/task.ts'
 import type { Verification } from '#shared/verification.ts'
 import type { Intents, OperationKind, ProjectWork } from '../operations/kinds.ts'
+import type { TreeRows } from '../tree/tables.ts'
 
 interface OfTask {
   id: number
@@ -28,6 +29,7 @@ export interface Task {
   number: number
   title: string
   goal: string
+  featureId: number | null
   attachments: Attachment[]
   mode: ExecutionMode
   involvement: Involvement
@@ -164,7 +166,7 @@ export interface Operation<Kind extends OperationKind = OperationKind> {
   createdAt: number
 }
 
-export interface Rows {
+export interface Rows extends TreeRows {
   settings: { id: number; value: AppSettings }
   instances: Instance & { installed: boolean }
   projects: Project
