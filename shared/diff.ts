@@ -60,3 +60,11 @@ export function blobsOf({ oldMode, oldBlob, newMode, newBlob }: FileChange): Blo
   const absent = '0'.repeat(oldBlob.length)
   return { oldBlob: hasBlob(oldMode) ? oldBlob : absent, newBlob: hasBlob(newMode) ? newBlob : absent }
 }
+
+/** The order of review: folders before files, at every level. */
+export function inTreeOrder<File extends FileChange>(files: File[]): File[] {
+  return files
+    .map((file) => ({ file, key: file.path.replaceAll(/([^/]*)\//g, '\0$1\0') }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ file }) => file)
+}

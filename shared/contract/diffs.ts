@@ -15,7 +15,10 @@ export const diffMethods = {
     tree: string
     conflicts: string[]
   }>(),
-  'diff.files': takes({ ...ofTask, from: objectId, to: objectId }).returns<ChangedFile[]>(),
+  /** In tree order. `first` gives only so many, without waiting for the lines of the rest to be counted. */
+  'diff.files': takes({ ...ofTask, from: objectId, to: objectId, first: id.max(100).optional() }).returns<
+    ChangedFile[]
+  >(),
   /** The hunks of each pair of blobs, or null for one that is too large to show. */
   'diff.hunks': takes({
     ...ofTask,

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { blobsOf } from '#shared/diff.ts'
 import { createRepository } from '../../e2e/fixtures/repository.ts'
-import { changedFiles, changeSummary, hunksOf, patch, readBlob } from './diff.ts'
+import { changedFiles, changeSummary, firstChangedFiles, hunksOf, patch, readBlob } from './diff.ts'
 
 const LINES = Array.from({ length: 20 }, (_, line) => `line ${line}\n\n`).join('')
 const PICTURE = Buffer.from([0x89, 0, 0xff, 0xfe, 10, 0])
@@ -113,4 +113,14 @@ test('hunks are read by blob, whatever the files are called, hold or turn into',
   ])
   expect(await hunksOf(repo.path, [pairs[1]])).toMatchObject([[{ newCount: 2 }]])
   expect(await hunksOf(repo.path, [pairs[2]])).toMatchObject([[{ oldCount: 1 }]])
+})
+
+test('the first files are those that the whole list begins with, renames included', async () => {
+  const repo = createRepository({ 'old.txt': LINES })
+  repo.git('rm', 'old.txt')
+  repo.commit({ 'a.txt': 'a\n', 'b.txt': 'b\n', 'src/new.txt': `${LINES}more\n` })
+  expect(await firstChangedFiles(repo.path, 'HEAD~', 'HEAD', 2)).toMatchObject([
+    { path: 'a.txt', added: 1 },
+    { path: 'src/new.txt', oldPath: 'old.txt', added: 1 },
+  ])
 })

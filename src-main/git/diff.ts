@@ -5,6 +5,7 @@ import {
   type ChangeSummary,
   type FileChange,
   type Hunk,
+  inTreeOrder,
 } from '#shared/diff.ts'
 import { Problem } from '#shared/problem.ts'
 import { DIFF_TREE, parseChanges } from './changes.ts'
@@ -21,8 +22,16 @@ const PATCH_OPTIONS = {
 /** The limit is git's default, named so that `diff.renameLimit` cannot change it. */
 const DIFF_WITH_RENAMES = `${DIFF_TREE} -M -l1000`
 
-async function countLines(repo: string, from: string, to: string): Promise<ChangedFile[]> {
-  const fields = await gitFields(repo, `${DIFF_WITH_RENAMES} -z --raw --numstat ? ? --`, [from, to])
+function literal(paths: string[] = []): string[] {
+  return paths.map((path) => `:(literal)${path}`)
+}
+
+async function countLines(repo: string, from: string, to: string, paths?: string[]): Promise<ChangedFile[]> {
+  const fields = await gitFields(repo, `${DIFF_WITH_RENAMES} -z --raw --numstat ? ? --`, [
+    from,
+    to,
+    ...literal(paths),
+  ])
   const { changes, rest } = parseChanges(fields)
   let at = 0
   return changes.map((file) => {
@@ -43,8 +52,13 @@ function anonymousTrees(repo: string, pairs: BlobPair[]): Promise<string[]> {
 }
 
 /** `from` and `to` are commits or trees. */
-export async function changedFiles(repo: string, from: string, to: string): Promise<ChangedFile[]> {
-  const files = await countLines(repo, from, to)
+export async function changedFiles(
+  repo: string,
+  from: string,
+  to: string,
+  paths?: string[],
+): Promise<ChangedFile[]> {
+  const files = await countLines(repo, from, to, paths)
   // Git also calls a file binary when an attribute says `-diff`, so those are counted again by content.
   const doubtful = files.filter((file) => file.binary)
   if (doubtful.length === 0) return files
@@ -60,6 +74,17 @@ export async function changedFiles(repo: string, from: string, to: string): Prom
 
 function namesOf(files: FileChange[]): string[] {
   return [...new Set(files.flatMap((file) => [file.oldPath, file.path]))]
+}
+
+/** The first files in tree order. Counting lines is the slow part, and is done for these alone. */
+export async function firstChangedFiles(
+  repo: string,
+  from: string,
+  to: string,
+  count: number,
+): Promise<ChangedFile[]> {
+  const { changes } = parseChanges(await gitFields(repo, `${DIFF_WITH_RENAMES} -z --raw ? ? --`, [from, to]))
+  return changedFiles(repo, from, to, namesOf(inTreeOrder(changes).slice(0, count)))
 }
 
 export async function changeSummary(repo: string, from: string, to: string): Promise<ChangeSummary> {
@@ -87,7 +112,7 @@ export async function patch(
       throw new Problem('This diff is too large to show. Open fewer files at once, or use an editor.')
     return bytes.toString()
   }
-  const wanted = paths?.map((path) => `:(literal)${path}`) ?? []
+  const wanted = literal(paths)
   const plain = await print('', wanted)
   if (!/^Binary files /m.test(plain)) return plain
   // Some of these may be text behind a `-diff` attribute. The truly binary ones then come last.

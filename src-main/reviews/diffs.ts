@@ -1,8 +1,9 @@
 import type { diffMethods } from '#shared/contract/diffs.ts'
+import { inTreeOrder } from '#shared/diff.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Candidate } from '#shared/review.ts'
 import { workSoFar } from '../environments/work.ts'
-import { changedFiles, hunksOf, readBlob } from '../git/diff.ts'
+import { changedFiles, firstChangedFiles, hunksOf, readBlob } from '../git/diff.ts'
 import { mergeTrees } from '../git/merge.ts'
 import type { Handlers } from '../handlers.ts'
 import { get, ofTask } from '../store/rows.ts'
@@ -25,7 +26,12 @@ export const diffHandlers: Handlers<Exclude<keyof typeof diffMethods, `comment.$
     return mergeTrees(repositoryOf(taskId), { base: earlier.base, ours: base, theirs: earlier.commit })
   },
 
-  'diff.files': ({ taskId, from, to }) => changedFiles(repositoryOf(taskId), from, to),
+  'diff.files': async ({ taskId, from, to, first: count }) => {
+    const repo = repositoryOf(taskId)
+    return inTreeOrder(
+      await (count ? firstChangedFiles(repo, from, to, count) : changedFiles(repo, from, to)),
+    )
+  },
   'diff.hunks': ({ taskId, pairs }) => hunksOf(repositoryOf(taskId), pairs),
   'diff.blob': ({ taskId, blob }) => readBlob(repositoryOf(taskId), blob, MAX_BLOB_BYTES),
 

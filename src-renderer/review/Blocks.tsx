@@ -40,13 +40,15 @@ function Block({ rows, eager, held, draw }: BlockProps): ReactElement {
 
 interface BlocksProps {
   count: number
+  /** The first rows are likely to be on screen. */
+  eager: boolean
   /** A row that must be drawn wherever it is, so that it can be scrolled to, or -1. */
   held: number
   drawRow: (index: number) => ReactNode
 }
 
 /** Draws only the rows near the screen. They stay in the flow, so they may wrap and hold comments. */
-export function Blocks({ count, held, drawRow }: BlocksProps): ReactNode {
+export function Blocks({ count, eager, held, drawRow }: BlocksProps): ReactNode {
   const size = Math.max(MIN_BLOCK_ROWS, Math.ceil(count / MAX_BLOCKS))
   return Array.from({ length: Math.ceil(count / size) }, (_, block) => {
     const first = block * size
@@ -55,7 +57,7 @@ export function Blocks({ count, held, drawRow }: BlocksProps): ReactNode {
       <Block
         key={block}
         rows={rows}
-        eager={block === 0}
+        eager={eager && block === 0}
         held={held >= 0 && Math.abs(Math.floor(held / size) - block) <= 1}
         draw={() => Array.from({ length: rows }, (_unused, row) => drawRow(first + row))}
       />

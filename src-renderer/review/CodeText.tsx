@@ -67,7 +67,7 @@ export function CodeText({ line, spans = [] }: { line: Line; spans?: number[] })
   }
   const endingChanged = line.twin && line.twin.text.endsWith('\r') !== crlf
   return (
-    <code className="min-w-0 flex-1 pr-2 break-all whitespace-break-spaces [tab-size:4]">
+    <code className="min-w-0 flex-1 pr-2 wrap-anywhere whitespace-break-spaces [tab-size:4]">
       <Omitted chars={from} onShow={() => setShown([Math.max(0, from - MORE_CHARS), to])} />
       {parts}
       <Omitted chars={length - to} onShow={() => setShown([from, to + MORE_CHARS])} />

@@ -3,8 +3,8 @@ import { type ReactElement, type ReactNode, useCallback, useEffect, useEffectEve
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { hasLines } from './FileFacts.tsx'
-import { estimatedHeight, FileSection } from './FileSection.tsx'
 import { isFolded, type ReviewFile, type Subject } from './files.ts'
+import { estimatedHeight, FileSection } from './FileSection.tsx'
 import { setViewed } from './reads.ts'
 import { jumpTo, setFold, type Target, useView } from './view.ts'
 
@@ -21,6 +21,7 @@ export function DiffList({ subject, files, children }: DiffListProps): ReactElem
   const folds = useView((view) => view.folds)
   const picked = useView((view) => view.picked)
   const target = useView((view) => view.target)
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const list = useVirtualizer({
     count: files.length,
     getScrollElement: () => scroller.current,
@@ -28,6 +29,7 @@ export function DiffList({ subject, files, children }: DiffListProps): ReactElem
     estimateSize: (index) =>
       files[index] ? estimatedHeight(files[index], isFolded(files[index], folds)) : 0,
     overscan: 1,
+    useFlushSync: false,
   })
   // The files stay in the flow, where the browser's own scroll anchoring is exact to the line.
   list.shouldAdjustScrollPositionOnItemSizeChange = () => false

@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef } from 'react'
-import type { Hunk } from '#shared/diff.ts'
+import { type Hunk, SYMLINK_MODE } from '#shared/diff.ts'
 import { act, useRead } from '../data/client.ts'
 import { Notice } from '../ui/layout.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
@@ -37,7 +37,14 @@ export function FileLines({ subject, file, hunks, current, onLeave }: FileLinesP
 
   const blob = useRead('diff.blob', { taskId, blob: file.newBlob }, { ...BRIEFLY, enabled: !!context })
   const text = useMemo(() => (blob.data ? textLines(blob.data) : undefined), [blob.data])
-  const pieces = useMemo(() => piecesOf(hunks, text, context), [hunks, text, context])
+  const link = file.oldMode === SYMLINK_MODE || file.newMode === SYMLINK_MODE
+  const pieces = useMemo(() => {
+    // A link's target never ends in a newline, so that is no news.
+    const shown = link
+      ? hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.filter((line) => line[0] !== '\\') }))
+      : hunks
+    return piecesOf(shown, text, context)
+  }, [hunks, link, text, context])
   const rows = useMemo(() => rowsOf(pieces, split), [pieces, split])
   const colours = useColours(file.path, pieces)
 
@@ -131,7 +138,7 @@ export function FileLines({ subject, file, hunks, current, onLeave }: FileLinesP
           {blob.error?.message ?? 'This file is too large to show more of it. Open the task in your editor.'}
         </Notice>
       )}
-      <Blocks count={rows.length} held={cursor} drawRow={drawRow} />
+      <Blocks count={rows.length} eager={current} held={cursor} drawRow={drawRow} />
     </div>
   )
 }

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx'
 import { ChevronDown, ChevronRight, MessageSquare, ShieldAlert } from 'lucide-react'
-import { memo, type ReactElement, type ReactNode, useEffect } from 'react'
+import { memo, type ReactElement, type ReactNode, useEffect, useRef } from 'react'
 import { Checkbox } from '../ui/fields.tsx'
 import { Badge, LineCounts, Notice } from '../ui/layout.tsx'
 import { Spelled } from './CodeText.tsx'
@@ -59,15 +59,19 @@ export const FileSection = memo(function FileSection({
   ...props
 }: FileProps & { folded: boolean }): ReactElement {
   const { subject, file, current } = props
+  const section = useRef<HTMLElement>(null)
   const reason = foldReason(file)
   const open = file.comments.filter(({ state }) => state !== 'resolved').length
   const Chevron = folded ? ChevronRight : ChevronDown
   // Folding a file from the middle would leave the screen on some later one.
   const keepInView = (): void => {
-    if (!folded && current) jumpTo({ path: file.path })
+    const header = section.current?.firstElementChild
+    const stuck =
+      header && header.getBoundingClientRect().top > (section.current?.getBoundingClientRect().top ?? 0)
+    if (stuck) jumpTo({ path: file.path })
   }
   return (
-    <section aria-label={file.path} className={clsx(!folded && 'border-b')}>
+    <section ref={section} aria-label={file.path} className={clsx(!folded && 'border-b')}>
       <header className="sticky top-0 z-1 flex h-8.5 items-center gap-2 border-b bg-canvas pr-3">
         <button
           type="button"

@@ -46,6 +46,7 @@ export function FileTree({ files }: { files: ReviewFile[] }): ReactElement {
   const [closed, setClosed] = useState<string[]>([])
   const entries = useMemo(() => treeOf(files, closed), [files, closed])
   const current = useView((view) => view.current)
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const list = useVirtualizer({
     count: entries.length,
     getScrollElement: () => scroller.current,

@@ -1,5 +1,13 @@
 import { FileDiff } from 'lucide-react'
-import { type ReactElement, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react'
+import {
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useState,
+  useSyncExternalStore,
+} from 'react'
 import { counted, shortId } from '#shared/format.ts'
 import { awaitsReview } from '#shared/rules.ts'
 import type { Card, TaskDetail } from '#shared/task.ts'
@@ -19,6 +27,11 @@ import { useView } from './view.ts'
 
 /** In a narrower window the tree would leave too little room for code. */
 const TREE_WINDOW_WIDTH = 1240
+
+function onResize(listener: () => void): () => void {
+  window.addEventListener('resize', listener)
+  return () => window.removeEventListener('resize', listener)
+}
 
 const SCOPES = [
   { value: 'all', label: 'All changes' },
@@ -72,9 +85,11 @@ function Review({ card, detail }: { card: Card; detail: TaskDetail }): ReactElem
   const [scope, setScope] = useState<'all' | 'since'>('all')
   const reviewed = (candidate && sheet?.lastReviewed) ?? null
   const since = scope === 'since' ? reviewed : null
-  const { files, elsewhere, conflicts, error } = useChanges(card, live ? 'live' : candidate, since)
-  const [tree, setTree] = useState(innerWidth >= TREE_WINDOW_WIDTH)
-  useLook(card, !!files || !!error)
+  const { files, complete, elsewhere, conflicts, error } = useChanges(card, live ? 'live' : candidate, since)
+  const wide = useSyncExternalStore(onResize, () => innerWidth >= TREE_WINDOW_WIDTH)
+  const [chosen, setTree] = useState<boolean>()
+  const tree = chosen ?? wide
+  useLook(card, complete || !!error)
   useEffect(() => () => useView.setState(useView.getInitialState()), [])
 
   // The revision that the person knows they are looking at. Only they move it on.
@@ -95,7 +110,7 @@ function Review({ card, detail }: { card: Card; detail: TaskDetail }): ReactElem
 
   const withheld = [
     problem && 'The diff could not be loaded, so it cannot be approved.',
-    (!files || commit !== card.facts.candidate?.commit) && 'Loading the diff…',
+    (!complete || commit !== card.facts.candidate?.commit) && 'Loading the diff…',
     arrived && 'This revision is new. Choose “Review it” above the diff.',
   ].find((reason) => typeof reason === 'string')
 
@@ -116,7 +131,7 @@ function Review({ card, detail }: { card: Card; detail: TaskDetail }): ReactElem
                 {shortId(since.commit)} → {shortId(commit)}
               </code>
             ) : (
-              tally
+              complete && tally
             )}
           </span>
         </Toolbar>

@@ -1,3 +1,4 @@
+import { useMutation } from '@tanstack/react-query'
 import { GitMerge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { counted, shortId } from '#shared/format.ts'
@@ -5,12 +6,13 @@ import type { ReviewSheet } from '#shared/review.ts'
 import { refusal } from '#shared/rules.ts'
 import type { Card, TaskDetail } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
-import { act, call, useRead } from '../data/client.ts'
+import { call, useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Field, Input, TextArea } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
+import { toast } from '../ui/toasts.tsx'
 import { useKept } from './view.ts'
 
 export interface VerdictProps {
@@ -116,9 +118,13 @@ function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement 
     .map(({ name }) => name)
   const red = sheet.proof === 'failed' ? failing : null
   const common = { taskId, commit, drafts, onClose: () => setAsking(null) }
+  const approval = useMutation({
+    mutationFn: () => call('review.approve', { taskId, commit }),
+    onError: ({ message }) => toast({ text: message, tone: 'fail' }),
+  })
   const approve = (): void => {
     if (red || unticked.length > 0 || drafts > 0) setAsking('landing')
-    else act('review.approve', { taskId, commit })
+    else approval.mutate()
   }
   useShortcut('r', () => setAsking('changes'))
   return (
@@ -132,7 +138,13 @@ function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement 
           {withheld}
         </p>
       ) : (
-        <Button size="large" look={red ? 'danger' : 'primary'} icon={GitMerge} onClick={approve}>
+        <Button
+          size="large"
+          look={red ? 'danger' : 'primary'}
+          icon={GitMerge}
+          disabled={approval.isPending}
+          onClick={approve}
+        >
           {red ? (
             'Land anyway…'
           ) : (

@@ -42,14 +42,6 @@ export function markOf({ oldMode, oldBlob, newMode, newBlob }: ChangedFile): str
   return `${oldMode} ${oldBlob} ${newMode} ${newBlob}`
 }
 
-/** Folders before files, at every level. */
-export function inTreeOrder(files: ChangedFile[]): ChangedFile[] {
-  return files
-    .map((file) => ({ file, key: file.path.replaceAll(/([^/]*)\//g, '\0$1\0') }))
-    .sort((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ file }) => file)
-}
-
 export interface TreeEntry {
   /** A folder's ends in a slash. */
   path: string

@@ -1,8 +1,9 @@
 import { structuredPatch } from 'diff'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { inTreeOrder } from '#shared/diff.ts'
 import { colour } from './colouring.ts'
-import { inTreeOrder, treeOf } from './files.ts'
+import { treeOf } from './files.ts'
 import { piecesOf, rowsOf } from './rows.ts'
 import { CHANGED, SYNTAX } from './styles.ts'
 
@@ -16,7 +17,11 @@ function hunksBetween(before, after) {
   }))
 }
 
-const edits = fc.array(fc.constantFrom(...'===========+-'), { minLength: 1, maxLength: 80, size: 'max' })
+const edits = fc.array(fc.constantFrom('+', '-', ...Array(11).fill('=')), {
+  minLength: 1,
+  maxLength: 80,
+  size: 'max',
+})
 const ranges = fc.array(fc.tuple(fc.integer({ min: -5, max: 80 }), fc.integer({ min: 1, max: 80 })))
 
 test('in either layout, each line of both files is on show under its number or inside a gap', () => {

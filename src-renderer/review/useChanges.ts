@@ -4,14 +4,19 @@ import type { ChangedFile, Span } from '#shared/diff.ts'
 import type { Candidate, ReviewComment } from '#shared/review.ts'
 import type { Card } from '#shared/task.ts'
 import { call, useRead } from '../data/client.ts'
-import { inTreeOrder, markOf, type ReviewFile } from './files.ts'
+import { markOf, type ReviewFile } from './files.ts'
 
 /** Each look at live work snapshots the worktree, so it waits for a pause in the agent's activity. */
 const SETTLE_MS = 1000
 
+/** More files than fit a screen. A change with several times as many shows these while the rest are counted. */
+const FIRST_FILES = 24
+
 export interface Changes {
   /** Undefined until they have loaded. */
   files: ReviewFile[] | undefined
+  /** `files` are all of them, not just the first. */
+  complete: boolean
   /** Comments whose file is not among them. */
   elsewhere: ReviewComment[]
   /** The files in which the reviewed work conflicts with the new base. */
@@ -21,12 +26,12 @@ export interface Changes {
 
 function useFiles(
   taskId: number,
-  span: Span | null | undefined,
+  span: (Span & { first?: number }) | null | undefined,
   live: boolean,
 ): { data?: ChangedFile[]; error: Error | null } {
   return useQuery({
     queryKey: ['diff.files', taskId, span, live],
-    queryFn: span ? async () => inTreeOrder(await call('diff.files', { taskId, ...span })) : skipToken,
+    queryFn: span ? () => call('diff.files', { taskId, ...span }) : skipToken,
     // One candidate's files must never stand in for another's.
     placeholderData: (previous, query) => (live && query?.queryKey[3] ? previous : undefined),
   })
@@ -64,7 +69,10 @@ export function useChanges(
   const live = shown === 'live'
   const candidate = live ? undefined : shown
   const work = useWork(card, live)
-  const whole = useFiles(taskId, candidate ? { from: candidate.base, to: candidate.commit } : work.data, live)
+  const span = candidate ? { from: candidate.base, to: candidate.commit } : work.data
+  const large = !!candidate && candidate.files > 4 * FIRST_FILES
+  const opening = useFiles(taskId, span && large ? { ...span, first: FIRST_FILES } : null, false)
+  const whole = useFiles(taskId, span, live)
   const replay = useQuery({
     queryKey: ['diff.replay', taskId, since?.id, candidate?.id],
     queryFn:
@@ -79,7 +87,8 @@ export function useChanges(
   )
   const marks = useRead('viewed.list', { taskId })
   const comments = useRead('comment.list', { taskId }).data ?? NONE
-  const listed = work.data === null ? NONE : (since ? recent : whole).data
+  const all = work.data === null ? NONE : (since ? recent : whole).data
+  const listed = all ?? (since ? undefined : opening.data)
 
   const files = useMemo(() => {
     if (!listed || marks.isPending) return undefined
@@ -103,7 +112,8 @@ export function useChanges(
   const placed = new Set(files?.flatMap((file) => file.comments))
   return {
     files,
-    elsewhere: live ? [] : comments.filter((comment) => !placed.has(comment)),
+    complete: !!files && !!all,
+    elsewhere: live || !all ? [] : comments.filter((comment) => !placed.has(comment)),
     conflicts: replay.data?.conflicts ?? [],
     error: work.error ?? whole.error ?? replay.error ?? recent.error,
   }

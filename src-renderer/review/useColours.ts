@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react'
+import { startTransition, useEffect, useState } from 'react'
 import type { Gap, Line } from './rows.ts'
 import type { Colours } from './styles.ts'
 
@@ -13,7 +13,7 @@ export function useColours(path: string, pieces: (Line | Gap)[]): Colours | unde
   useEffect(() => {
     if (pieces.length > MAX_LINES) return undefined
     const { port1, port2 } = new MessageChannel()
-    port1.onmessage = ({ data }: MessageEvent<Colours>) => setColours(data)
+    port1.onmessage = ({ data }: MessageEvent<Colours>) => startTransition(() => setColours(data))
     const request = requestIdleCallback(() => {
       worker ??= new Worker(new URL('colouring.worker.ts', import.meta.url), { type: 'module' })
       worker.postMessage([path, pieces], [port2])
