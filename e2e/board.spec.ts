@@ -86,25 +86,25 @@ test('a long board is ordered, filtered, edited and cancelled from, by keyboard 
 }) => {
   const { page } = forge
   const { id: projectId } = await forge.addProject()
-  await page.evaluate(async (id) => {
-    for (let number = 1; number <= 120; number++) {
-      await (window as any).forge.call('task.create', {
-        projectId: id,
-        title: `Chore ${number}`,
-        mode: 'manual',
-      })
-    }
-  }, projectId)
+  await Promise.all(
+    Array.from({ length: 120 }, (_, index) =>
+      forge.call('task.create', { projectId, title: `Chore ${index + 1}`, mode: 'manual' }),
+    ),
+  )
   await expect(column(page, 'To do').getByRole('heading', { level: 2 })).toContainText('120')
   const todo = numbersIn(page, 'To do')
   const top = async () => (await todo()).slice(0, 3)
+  const savedTop = async () => {
+    const { ids, cards } = await forge.call('board', { projectId })
+    return ids.todo.slice(0, 3).map((id) => cards.find((each) => each.id === id).number)
+  }
   const [a, b, c] = await top()
   expect((await todo()).length).toBeLessThan(40)
 
   await carry(page, c, card(page, a))
   await page.mouse.up()
   await expect.poll(top).toEqual([c, a, b])
-  expect((await forge.call('board', { projectId })).cards[0].number).toBe(c)
+  expect(await savedTop()).toEqual([c, a, b])
 
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key)
@@ -114,8 +114,7 @@ test('a long board is ordered, filtered, edited and cancelled from, by keyboard 
   await expect(page.getByText('To do, place 3 of 120.')).toBeAttached()
   await press('Space')
   await expect.poll(top).toEqual([a, b, c])
-  const saved = await forge.call('board', { projectId })
-  expect(saved.cards.slice(0, 3).map(({ number }) => number)).toEqual([a, b, c])
+  expect(await savedTop()).toEqual([a, b, c])
   await expect(card(page, c)).toBeFocused()
 
   await card(page, c).hover()
@@ -148,6 +147,7 @@ test('a long board is ordered, filtered, edited and cancelled from, by keyboard 
   await expect.poll(todo).toEqual([77])
   await press('Enter', '.')
   await page.getByRole('menuitem', { name: 'Edit' }).click()
+  await expect(page.getByRole('textbox', { name: 'Prompt' })).toBeFocused()
   await page.getByRole('textbox', { name: 'Prompt' }).fill('Chore 77, renamed')
   await press('ControlOrMeta+Enter')
   await expect(card(page, 77)).toContainText('renamed')

@@ -34,6 +34,7 @@ test('a plain folder becomes a project, is tried, moved, configured and removed'
   await button('Trust and add').click()
   await expect(page.getByText('1 check passed on')).toBeVisible()
 
+  const projectId = (await forge.call('overview')).projects[0].id
   await button('Project settings').click()
   await command.fill('echo broken on purpose; false')
   await button('Add rule').click()
@@ -44,7 +45,13 @@ test('a plain folder becomes a project, is tried, moved, configured and removed'
   await page.getByLabel('Branch names').fill('work/{number}')
   await button('Save').click()
   await button('Try now').click()
-  await expect(page.getByRole('region', { name: 'Trial on' })).toContainText('broken on purpose')
+  const trial = page.getByRole('region', { name: 'Trial on' })
+  await expect
+    .poll(async () => (await forge.call('project.trial', { projectId })).checks[0]?.state)
+    .toBe('failed')
+  await trial.getByText('test', { exact: true }).click()
+  await expect(page.getByRole('dialog')).toContainText('broken on purpose')
+  await button('Close').click()
   expect((await forge.call('overview')).projects[0].settings).toMatchObject({
     allowRules: [{ kind: 'command', pattern: 'make lint' }],
     branchPattern: 'work/{number}',
@@ -62,6 +69,16 @@ test('a plain folder becomes a project, is tried, moved, configured and removed'
   await page.getByRole('combobox', { name: 'Choose a base branch' }).selectOption('trunk')
   await expect(page.getByRole('heading', { name: 'Trial on trunk' })).toBeVisible()
 
+  moved.git('config', '--remove-section', 'user')
+  await button('Board').click()
+  await button('Set identity…').click()
+  await page.getByLabel('Your name').fill('Other User')
+  await page.getByLabel('Your email').fill('other@example.com')
+  await button('Set identity').click()
+  await expect(page.getByText('Check again')).toBeHidden()
+  expect(moved.git('config', 'user.name')).toBe('Other User')
+
+  await button('Project settings').click()
   await button('Remove project…').click()
   await button('Remove project').click()
   await expect(page.getByRole('heading', { name: 'Welcome to Forge' })).toBeVisible()

@@ -16,6 +16,9 @@ const { route } = useRoute.getState()
 void queries.prefetchQuery({ queryKey: ['overview', {}], queryFn: () => call('overview', {}) })
 if (route.screen === 'board') void queries.prefetchQuery(boardRead(route.projectId))
 
+// Left until some text needs it, the font would have the board laid out twice.
+void document.fonts.load('1em "Inter Variable"')
+
 createRoot(document.getElementById('root') as HTMLElement).render(
   <QueryClientProvider client={queries}>
     <ErrorBoundary>

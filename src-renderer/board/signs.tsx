@@ -87,7 +87,7 @@ function workingSigns(card: Card, now: number): Sign[] {
     const until = new Date(facts.pausedUntil)
     const weekday = until.toDateString() === new Date(now).toDateString() ? undefined : 'short'
     const time = until.toLocaleString([], { weekday, hour: 'numeric', minute: '2-digit' })
-    return [{ icon: CirclePause, text: `Rate limit: paused until ${time}` }]
+    return [{ icon: CirclePause, text: `Rate-limited until ${time}` }]
   }
   if (facts.intent === 'stop') return [{ icon: Square, text: 'Stopped' }]
   return [facts.mode === 'manual' ? BY_HAND : { icon: CirclePause, text: 'Waits for your message' }]

@@ -43,15 +43,20 @@ function useAgents(projectId: number): { agents?: AgentChoice[]; usual?: AgentCh
 export function AgentSelect({ projectId, draft, edit }: OptionProps): ReactElement {
   const { agents, usual } = useAgents(projectId)
   const isMissing = agents && !usual && draft.mode === 'agent' && draft.instanceId === null
+  const choose = (value: string): void => {
+    const agent = value === '' ? usual : agents?.find(({ id }) => id === Number(value))
+    edit(value === 'manual' ? { mode: 'manual' } : { mode: 'agent', instanceId: Number(value) || null })
+    // These options are hidden now, so they must not apply unseen.
+    if (!agent?.capabilities.structured)
+      edit({ involvement: 'standard', planFirst: false, spendLimitUsd: null })
+  }
   return (
     <>
       <Select
         aria-label="Agent"
         className="max-w-64"
         value={draft.mode === 'manual' ? 'manual' : (draft.instanceId ?? '')}
-        onChange={({ target: { value } }) =>
-          edit(value === 'manual' ? { mode: 'manual' } : { mode: 'agent', instanceId: Number(value) || null })
-        }
+        onChange={({ target }) => choose(target.value)}
       >
         <option value="">{usual ? `Default: ${usual.name}` : 'Default agent'}</option>
         {agents?.map(({ id, name, installed }) => (
