@@ -18,6 +18,8 @@ if (route.screen === 'board') void queries.prefetchQuery(boardRead(route.project
 
 // Left until some text needs it, the font would have the board laid out twice.
 void document.fonts.load('1em "Inter Variable"')
+// Code that came before its font would stall the window on a search for a fallback.
+requestIdleCallback(() => void document.fonts.load('1em "JetBrains Mono Variable"'))
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <QueryClientProvider client={queries}>
