@@ -15,4 +15,4 @@ export type Change =
   | { topic: 'reveal'; task: Pick<Card, 'id' | 'projectId' | 'status'> | null }
   /** An entry, memory, proposal or conflict of the project changed, or a task of one of its features. */
   | { topic: 'tree'; projectId: number }
-  | { topic: 'projects' | 'agents' | 'storage' }
+  | { topic: 'projects' | 'agents' | 'storage' | 'search' }

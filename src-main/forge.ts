@@ -41,6 +41,8 @@ import { stopWaking, wakePaused } from './tasks/pause.ts'
 import { refreshTasks } from './tasks/refresh.ts'
 import { terminalHandlers } from './terminals/handlers.ts'
 import { closeTerminals, detachAll } from './terminals/terminals.ts'
+import { searchHandlers } from './tree/search/handlers.ts'
+import { closeSearch, openSearch } from './tree/search/index.ts'
 import { recoverChecks, tryOnBase } from './verification/checks.ts'
 import { verify } from './verification/verify.ts'
 import { dataFolder } from './workspace.ts'
@@ -56,6 +58,7 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...reviewHandlers,
   ...diffHandlers,
   ...commentHandlers,
+  ...searchHandlers,
 }
 
 const OPERATIONS = {
@@ -108,6 +111,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
   mkdirSync(dataFolder(), { recursive: true, mode: 0o700 })
   openStore(dataFolder('forge.db'))
   onTouched(refreshTasks)
+  openSearch()
   transaction(() => {
     addUsualInstances()
     recoverRuns()
@@ -153,6 +157,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
       await endAllFamilies()
       stopWaking()
       stopLooking()
+      closeSearch()
       closeStore()
     },
   }

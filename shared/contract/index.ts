@@ -4,6 +4,7 @@ import { diffMethods } from './diffs.ts'
 import { id, line, scriptable, takes } from './method.ts'
 import { projectMethods } from './projects.ts'
 import { reviewMethods } from './reviews.ts'
+import { searchMethods } from './search.ts'
 import { taskMethods } from './tasks.ts'
 
 /** The methods that need Electron. */
@@ -22,6 +23,7 @@ export const contract = {
   ...taskMethods,
   ...reviewMethods,
   ...diffMethods,
+  ...searchMethods,
   ...desktopMethods,
 }
 

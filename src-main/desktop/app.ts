@@ -6,6 +6,7 @@ import { messageOf } from '#shared/problem.ts'
 import type { Forge } from '../forge.ts'
 import type { Handlers } from '../handlers.ts'
 import { dataFolder } from '../workspace.ts'
+import { keychain } from './keychain.ts'
 import { logError } from './log.ts'
 import { applicationMenu } from './menu.ts'
 import { askThenQuit, closeBeforeQuit, quit } from './quit.ts'
@@ -41,7 +42,8 @@ async function start(): Promise<void> {
   closeBeforeQuit(opening.promise)
 
   enableCompileCache(dataFolder('electron', 'compiled'))
-  const { openForge } = await import('../forge.ts')
+  const [{ openForge }, { setKeychain }] = await Promise.all([import('../forge.ts'), import('../secrets.ts')])
+  setKeychain(keychain)
   const forge = openForge(desktopHandlers(window))
   opening.resolve(forge)
   forge.subscribe((changes) => window.send(changes))

@@ -8,6 +8,8 @@ import type { Authority, Candidate, ChangeSize, Review, ReviewComment } from '#s
 import type { Card, ExecutionMode, Intent, Involvement, Role, Status, TaskKind } from '#shared/task.ts'
 import type { Verification } from '#shared/verification.ts'
 import type { Intents, OperationKind, ProjectWork } from '../operations/kinds.ts'
+import type { SecretRecord } from '../secrets.ts'
+import type { SearchRows } from '../tree/search/tables.ts'
 import type { TreeRows } from '../tree/tables.ts'
 
 interface OfTask {
@@ -166,7 +168,8 @@ export interface Operation<Kind extends OperationKind = OperationKind> {
   createdAt: number
 }
 
-export interface Rows extends TreeRows {
+export interface Rows extends TreeRows, SearchRows {
+  secrets: SecretRecord
   settings: { id: number; value: AppSettings }
   instances: Instance & { installed: boolean }
   projects: Project

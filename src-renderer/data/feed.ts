@@ -31,6 +31,8 @@ function outdatedBy(change: Change): unknown[][] {
       ]
     case 'agents':
       return [['agent.list'], ['card'], ['task.get']]
+    case 'search':
+      return [['search.settings'], ['tree.search']]
     case 'storage':
       return [['storage.list']]
     default:

@@ -1,0 +1,9 @@
+export interface Embedder {
+  /** Vectors can be compared only with others of the same model. */
+  model: string
+  batchSize: number
+  /** How many texts it embeds in a few seconds. A search waits for no more than that. */
+  smallBacklog: number
+  /** One vector for each text, none of which may be empty. */
+  embed(texts: string[]): Promise<number[][]>
+}
