@@ -40,6 +40,9 @@ export interface Task {
   spendLimitUsd: number | null
   /** The existing branch whose work it starts from. */
   fromBranch: string | null
+  /** Null takes the project's way of landing. */
+  push: boolean | null
+  openPr: boolean | null
   /** The landed commit that it undoes. */
   reverts: string | null
   /** Its text or attachments have changed since the agent was told of them. */

@@ -107,7 +107,7 @@ export function editTask(taskId: number, changes: Changes): void {
 export function createTask(
   projectId: number,
   draft: Changes & { title: string; start: boolean; fromBranch?: string } & Partial<
-      Pick<Task, 'key' | 'reverts' | 'kind' | 'role' | 'parentId' | 'model'>
+      Pick<Task, 'key' | 'reverts' | 'kind' | 'role' | 'parentId' | 'model' | 'push' | 'openPr'>
     >,
 ): Task {
   const { title, key = newTaskKey(), reverts, kind = 'task', role = 'implementer', parentId, model } = draft
@@ -126,6 +126,8 @@ export function createTask(
     goal: '',
     attachments: [],
     reverts,
+    push: draft.push,
+    openPr: draft.openPr,
     mode: 'agent',
     involvement: 'standard',
     planFirst: false,
