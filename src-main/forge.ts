@@ -43,6 +43,10 @@ import { terminalHandlers } from './terminals/handlers.ts'
 import { closeTerminals, detachAll } from './terminals/terminals.ts'
 import { searchHandlers } from './tree/search/handlers.ts'
 import { closeSearch, openSearch } from './tree/search/index.ts'
+import { audit } from './tree/audit.ts'
+import { keepExported } from './tree/files/export.ts'
+import { treeHandlers } from './tree/handlers.ts'
+import { recordLanding } from './tree/tasks.ts'
 import { recoverChecks, tryOnBase } from './verification/checks.ts'
 import { verify } from './verification/verify.ts'
 import { dataFolder } from './workspace.ts'
@@ -58,6 +62,7 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...reviewHandlers,
   ...diffHandlers,
   ...commentHandlers,
+  ...treeHandlers,
   ...searchHandlers,
 }
 
@@ -75,6 +80,9 @@ const OPERATIONS = {
   trial: tryOnBase,
   forecast,
   expire,
+  record: recordLanding,
+  audit,
+  export: keepExported,
 }
 
 interface Origin {

@@ -6,6 +6,7 @@ import { projectMethods } from './projects.ts'
 import { reviewMethods } from './reviews.ts'
 import { searchMethods } from './search.ts'
 import { taskMethods } from './tasks.ts'
+import { treeMethods } from './tree.ts'
 
 /** The methods that need Electron. */
 const desktopMethods = {
@@ -23,6 +24,7 @@ export const contract = {
   ...taskMethods,
   ...reviewMethods,
   ...diffMethods,
+  ...treeMethods,
   ...searchMethods,
   ...desktopMethods,
 }

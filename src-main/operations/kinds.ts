@@ -20,12 +20,15 @@ export interface Intents {
   trial: Nothing
   forecast: { look: number[] }
   expire: Nothing
+  record: Nothing
+  audit: Nothing
+  export: Nothing
 }
 
 export type OperationKind = keyof Intents
 
 /** The kinds that belong to no task. */
-export type ProjectWork = 'spare' | 'trial' | 'forecast'
+export type ProjectWork = 'spare' | 'trial' | 'forecast' | 'audit' | 'export'
 
 /** What a person is told when each Step fails. */
 export const STEP_FAILURES: Record<Step, string> = {

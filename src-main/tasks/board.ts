@@ -30,13 +30,13 @@ function globOf(word: string): string {
   return `*${letters.join('')}*`
 }
 
-function idsIn(projectId: number, status: Status, words: string[]): number[] {
+function idsIn(projectId: number, status: Status, words: string[], featureId?: number): number[] {
   const column = db
     .selectFrom('tasks')
     .select('id')
     .where('projectId', '=', projectId)
     .where('status', '=', status)
-    .where('kind', '=', 'task')
+    .where((eb) => eb.and({ kind: 'task', featureId }))
   const matching = words.reduce(
     (query, word) =>
       query.where(sql<boolean>`('#' || number || ' ' || title || ' ' || goal) glob ${globOf(word)}`),
@@ -49,10 +49,10 @@ function idsIn(projectId: number, status: Status, words: string[]): number[] {
   return JSON.parse(one(ids).ids) as number[]
 }
 
-export function boardOf(projectId: number, filter: string): Board {
+export function boardOf(projectId: number, filter: string, featureId?: number): Board {
   const words = filter.split(/\s+/).filter(Boolean)
   const ids = Object.fromEntries(
-    STATUSES.map((status) => [status, idsIn(projectId, status, words)]),
+    STATUSES.map((status) => [status, idsIn(projectId, status, words, featureId)]),
   ) as Board['ids']
   return { ids, cards: cardsOf(COLUMNS.flatMap((column) => ids[column].slice(0, FIRST_CARDS))) }
 }

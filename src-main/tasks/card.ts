@@ -4,6 +4,7 @@ import { openDecisions, shown } from '../decisions/decisions.ts'
 import { get, latest, ofTask } from '../store/rows.ts'
 import { first } from '../store/store.ts'
 import type { Rows, Task } from '../store/tables.ts'
+import { featureOf } from '../tree/tasks.ts'
 import { latestResults, resultsOn } from '../verification/results.ts'
 import { doing } from './doing.ts'
 import { factsOf } from './facts.ts'
@@ -29,6 +30,7 @@ export function cardOf(task: Task, facts: TaskFacts = factsOf(task)): Card {
     title,
     status,
     facts,
+    feature: featureOf(task),
     agent: instance ? shortNameOf(instance) : null,
     doing: doing.get(id) ?? null,
     since,

@@ -12,6 +12,7 @@ import { touch } from '../store/feed.ts'
 import { get, remove, update } from '../store/rows.ts'
 import { afterCommit, transaction } from '../store/store.ts'
 import type { Operation, Task } from '../store/tables.ts'
+import { carryIntoTree } from '../tree/tasks.ts'
 import { note } from './activity.ts'
 import { childrenOf, isClosed, parentOf } from './behaviour.ts'
 import { allow, factsOf } from './facts.ts'
@@ -172,5 +173,6 @@ export function finish(task: Task, landedCommit: string | null): void {
   breakOff(task.id, 'The task is done')
   for (const child of childrenOf(task.id)) if (!isClosed(child)) release(child, task)
   for (const { id } of unsentMessages(task.id)) remove('messages', id)
+  carryIntoTree(task.id)
   enqueue('cleanup', task, {})
 }

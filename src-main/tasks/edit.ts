@@ -9,6 +9,7 @@ import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, remove, update } from '../store/rows.ts'
 import { all, db, first, one, run } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
+import { setFeature } from '../tree/tasks.ts'
 import { resume, startTask } from './commands.ts'
 import { factsOf, linked } from './facts.ts'
 import { unsentMessages } from './messages.ts'
@@ -95,6 +96,7 @@ export function editTask(taskId: number, changes: Changes): void {
     ...(changes.attachments ?? []),
   ]
   update('tasks', taskId, { title, goal, involvement, planFirst, instanceId, spendLimitUsd, attachments })
+  if (changes.featureId !== undefined) setFeature(task, changes.featureId)
   if (criteria) setCriteria(taskId, criteria)
   if (after) setDependencies(task, after)
   if (mode && mode !== task.mode) switchMode(task, mode)

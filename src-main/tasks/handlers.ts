@@ -53,7 +53,7 @@ type Names =
   | 'inbox'
 
 export const taskHandlers: Handlers<Names> = {
-  board: ({ projectId, filter }) => boardOf(projectId, filter),
+  board: ({ projectId, filter, featureId }) => boardOf(projectId, filter, featureId),
   cards: ({ ids }) => cardsOf(ids),
   graph: ({ projectId }) => graphOf(projectId),
   inbox: inboxItems,

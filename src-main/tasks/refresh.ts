@@ -106,6 +106,7 @@ function refresh(taskId: number, moved: boolean): boolean {
   }
   const card = cardOf({ ...task, ...derived }, facts)
   publish({ topic: 'task', card, moved: moved || status !== task.status })
+  if (card.feature && status !== task.status) publish({ topic: 'tree', projectId: task.projectId })
   if (derived.inbox && (!task.inbox || status !== task.status) && !isUnattended(task)) {
     publish({ topic: 'attention', card, text: card.decision?.title ?? 'Ready for review' })
   }

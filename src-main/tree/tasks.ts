@@ -1,0 +1,107 @@
+import { counted } from '#shared/format.ts'
+import { Problem } from '#shared/problem.ts'
+import type { Card } from '#shared/task.ts'
+import { changedFiles } from '../git/diff.ts'
+import { enqueue, type Perform } from '../operations/queue.ts'
+import { find, get, latest, update } from '../store/rows.ts'
+import { all, db, first } from '../store/store.ts'
+import type { Task } from '../store/tables.ts'
+import { note } from '../tasks/activity.ts'
+import { childrenOf, parentOf } from '../tasks/behaviour.ts'
+import { entriesOf, saveEntry, taskIdsOf } from './entries.ts'
+import { recordOn, writtenPaths } from './impact.ts'
+import { acceptProposals, handOver, listProposals } from './proposals.ts'
+import { treeChanged } from './state.ts'
+
+export function featureOf({ featureId }: Task): Card['feature'] {
+  if (featureId === null) return null
+  return first(db.selectFrom('entries').select(['id', 'key', 'name']).where('id', '=', featureId)) ?? null
+}
+
+export function setFeature({ id, projectId }: Task, featureId: number | null): void {
+  const feature = find('entries', featureId)
+  if (featureId !== null && (feature?.projectId !== projectId || feature.kind !== 'feature'))
+    throw new Problem('The project has no such feature. Choose another, or none.')
+  update('tasks', id, { featureId })
+  treeChanged(projectId)
+}
+
+/** The task, and the tasks whose work it carries. */
+function withChildren(task: Task): Task[] {
+  return [task, ...childrenOf(task.id).flatMap((child) => (child.doneAt === null ? [] : withChildren(child)))]
+}
+
+function hasReachedBase(task: Task): boolean {
+  const parent = parentOf(task)
+  return task.doneAt !== null && (!parent || hasReachedBase(parent))
+}
+
+function activateIfBuilt(featureId: number | null): void {
+  const feature = find('entries', featureId)
+  if (feature?.status !== 'planned') return
+  const tasks = taskIdsOf(feature.id)
+    .map((id) => get('tasks', id))
+    .filter((task) => task.intent !== 'cancel' && parentOf(task)?.intent !== 'cancel')
+  if (tasks.every(hasReachedBase) && tasks.some(({ landedCommit }) => landedCommit !== null))
+    saveEntry(feature, { status: 'active' })
+}
+
+/** What a task that is done, with or without a commit, means for the tree. */
+export function carryIntoTree(taskId: number): void {
+  const task = get('tasks', taskId)
+  const { projectId, parentId } = task
+  if (parentId !== null) return handOver(taskId, parentId)
+
+  const count = listProposals(taskId).length
+  const { warnings } = acceptProposals(taskId)
+  if (count > 0) {
+    const clash = {
+      aside: counted(warnings.length, 'conflict'),
+      detail: warnings.join('\n'),
+      tone: 'warn',
+    } as const
+    note(
+      taskId,
+      'landing',
+      `Applied ${counted(count, 'change')} to the tree`,
+      warnings.length > 0 ? clash : {},
+    )
+  }
+  const family = withChildren(task)
+  const marked = db
+    .selectFrom('entries')
+    .selectAll()
+    .where(
+      'markedBy',
+      'in',
+      family.map(({ id }) => id),
+    )
+  for (const entry of all(marked)) saveEntry(entry, { beingModified: 'none' })
+  for (const { featureId } of family) activateIfBuilt(featureId)
+  if (task.landedCommit === null || !first(entriesOf(projectId, 'feature').select('id').limit(1))) return
+  if (family.some(({ featureId }) => featureId !== null)) enqueue('record', task, {})
+  else treeChanged(projectId, 'audit')
+}
+
+/** Records the commit that reached the base on the feature of each task that it carries, with that task's files. */
+export const recordLanding: Perform<'record'> = async ({ projectId, taskId }) => {
+  const task = get('tasks', taskId)
+  const written = async ({ id }: Task): Promise<Set<string>> => {
+    const candidate = latest('candidates', id)
+    const repo = get('projects', projectId).path
+    return new Set(candidate ? writtenPaths(await changedFiles(repo, candidate.base, candidate.commit)) : [])
+  }
+  const landed = await written(task)
+  const shares: [Task, string[]][] = []
+  for (const one of withChildren(task)) {
+    if (one.featureId === null || one.landedCommit === null) continue
+    shares.push([one, [...(one === task ? landed : landed.intersection(await written(one)))]])
+  }
+  return () => {
+    for (const [{ featureId }, files] of shares) {
+      const feature = find('entries', featureId)
+      if (feature && task.landedCommit) recordOn(feature, task.landedCommit, files)
+    }
+    treeChanged(projectId, 'audit')
+  }
+}
