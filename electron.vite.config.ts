@@ -12,6 +12,7 @@ export default defineConfig({
         input: {
           index: 'src-main/index.ts',
           cli: 'src-main/cli/index.ts',
+          bin: 'src-main/cli/bin.ts',
           encoder: 'src-main/tree/search/encoder.ts',
           'sample-agent': 'src-main/sample/agent.ts',
         },

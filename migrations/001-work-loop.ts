@@ -184,6 +184,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       quote: text,
       body: text,
       state: text,
+      'reply?': json,
     }),
     ...table(db, 'viewed', { ...ofTask, path: text, mark: text }, ['taskId', 'path']),
     ...table(db, 'verifications', {

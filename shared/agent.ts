@@ -61,7 +61,8 @@ export interface Question {
 }
 
 export interface ToolCall {
-  kind: 'read' | 'search' | 'create' | 'edit' | 'command' | 'fetch' | 'other'
+  /** `forge`: a call that Forge's own MCP server answered. Its target is a sentence. */
+  kind: 'read' | 'search' | 'create' | 'edit' | 'command' | 'fetch' | 'forge' | 'other'
   /** The command, the path relative to the worktree, the pattern, the address or the tool's name. */
   target: string
   state: 'running' | 'done' | 'failed' | 'denied' | 'stopped'

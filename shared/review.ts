@@ -48,6 +48,8 @@ export interface ReviewComment {
   quote: string
   body: string
   state: 'draft' | 'sent' | 'resolved'
+  /** What the agent claims to have done about it. */
+  reply: { agent: string; text: string } | null
 }
 
 /** "line 4", "lines 4–9". */

@@ -14,6 +14,8 @@ import { agentHandlers } from './agents/handlers.ts'
 import { addUsualInstances, findInstalled } from './agents/instances.ts'
 import { endAllRuns } from './agents/run.ts'
 import { recoverRuns, startTurn, stopForExit } from './agents/supervisor.ts'
+import { writeLauncher } from './cli/launcher.ts'
+import { serve } from './cli/server.ts'
 import { decisionHandlers, raiseFailedOperation } from './decisions/answer.ts'
 import { cleanUp, expire, expireOldRecords } from './environments/cleanup.ts'
 import { prepare } from './environments/prepare.ts'
@@ -25,6 +27,10 @@ import { forecast } from './landing/forecast.ts'
 import { land } from './landing/land.ts'
 import { stopLooking } from './landing/lookSoon.ts'
 import { updateFromTarget } from './landing/update.ts'
+import { TOOLS } from './mcp/catalog.ts'
+import { clientWith } from './mcp/credentials.ts'
+import { actAsRun, mcpHandlers } from './mcp/handlers.ts'
+import { offerTools } from './mcp/offer.ts'
 import { startOperations, stopOperations } from './operations/queue.ts'
 import { planHandlers } from './plans/handlers.ts'
 import { endAllFamilies } from './processes/family.ts'
@@ -41,11 +47,11 @@ import { stopWaking, wakePaused } from './tasks/pause.ts'
 import { refreshTasks } from './tasks/refresh.ts'
 import { terminalHandlers } from './terminals/handlers.ts'
 import { closeTerminals, detachAll } from './terminals/terminals.ts'
-import { searchHandlers } from './tree/search/handlers.ts'
-import { closeSearch, openSearch } from './tree/search/index.ts'
 import { audit } from './tree/audit.ts'
 import { keepExported } from './tree/files/export.ts'
 import { treeHandlers } from './tree/handlers.ts'
+import { searchHandlers } from './tree/search/handlers.ts'
+import { closeSearch, openSearch } from './tree/search/index.ts'
 import { recordLanding } from './tree/tasks.ts'
 import { recoverChecks, tryOnBase } from './verification/checks.ts'
 import { verify } from './verification/verify.ts'
@@ -62,6 +68,7 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...reviewHandlers,
   ...diffHandlers,
   ...commentHandlers,
+  ...mcpHandlers,
   ...treeHandlers,
   ...searchHandlers,
 }
@@ -89,6 +96,8 @@ interface Origin {
   caller: 'window' | 'script'
   /** Aborted when the caller goes away. */
   signal?: AbortSignal
+  /** A script inside a Run acts as that Run. */
+  credential?: string
 }
 
 /** All of Forge but its desktop. */
@@ -97,6 +106,8 @@ export interface Forge {
   call(method: string, input: unknown, from: Origin): Promise<Reply>
   /** The same for the main process's own use, typed. */
   read<M extends MethodName>(method: M, input: Input<M>): Promise<Result<M>>
+  /** Resolves once scripts and MCP clients can connect. */
+  listening: Promise<unknown>
   subscribe(listener: (changes: Change[]) => void): () => void
   /** The window has closed, reloaded or crashed, so it draws no terminal any more. */
   detachWindow(): void
@@ -119,6 +130,8 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
   mkdirSync(dataFolder(), { recursive: true, mode: 0o700 })
   openStore(dataFolder('forge.db'))
   onTouched(refreshTasks)
+  offerTools(TOOLS)
+  writeLauncher()
   openSearch()
   transaction(() => {
     addUsualInstances()
@@ -133,27 +146,32 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     findInstalled(),
   ])
 
-  async function dispatch(name: string, input: unknown, { caller, signal }: Origin): Promise<unknown> {
+  async function dispatch(name: string, input: unknown, from: Origin): Promise<unknown> {
+    const { caller, signal = new AbortController().signal, credential } = from
     if (!Object.hasOwn(contract, name)) throw new Problem(`Forge has no method called ${name}.`)
     const method = contract[name as MethodName]
     if (caller === 'script' && !method.scriptable)
       throw new Problem(`${name} can only be done in the Forge window.`)
     const parsed = method.input.safeParse(input)
     if (!parsed.success) throw new Problem(explain(parsed.error))
-    return transaction(() =>
-      handlers[name as MethodName](parsed.data, signal ?? new AbortController().signal),
-    )
+    const usual = (): unknown => handlers[name as MethodName](parsed.data, signal)
+    if (credential === undefined) return transaction(usual)
+    return transaction(() => actAsRun(clientWith(credential), name as MethodName, parsed.data, usual))
   }
 
+  const call: Forge['call'] = (method, input, from) =>
+    dispatch(method, input, from).then(
+      (value) => ({ ok: true, value }),
+      (error: unknown) => {
+        if (!(error instanceof Problem)) console.error(`${method} failed.`, error)
+        return { ok: false, message: messageOf(error) }
+      },
+    )
+  const listening = serve(call)
+
   return {
-    call: (method, input, from) =>
-      dispatch(method, input, from).then(
-        (value) => ({ ok: true, value }),
-        (error: unknown) => {
-          if (!(error instanceof Problem)) console.error(`${method} failed.`, error)
-          return { ok: false, message: messageOf(error) }
-        },
-      ),
+    call,
+    listening,
     read: (method, input) => dispatch(method, input, { caller: 'window' }) as never,
     subscribe,
     detachWindow: detachAll,
@@ -167,6 +185,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
       stopLooking()
       closeSearch()
       closeStore()
+      await listening.then((server) => void server.close(), console.error)
     },
   }
 }

@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Change } from '../change.ts'
 import { diffMethods } from './diffs.ts'
+import { mcpMethods } from './mcp.ts'
 import { id, line, scriptable, takes } from './method.ts'
 import { projectMethods } from './projects.ts'
 import { reviewMethods } from './reviews.ts'
@@ -26,6 +27,7 @@ export const contract = {
   ...diffMethods,
   ...treeMethods,
   ...searchMethods,
+  ...mcpMethods,
   ...desktopMethods,
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Instance, TurnEnd, Usage } from '#shared/agent.ts'
+import { admit } from '../mcp/credentials.ts'
 import { dataFolder } from '../workspace.ts'
 import { DRIVERS, STRATEGIES } from './drivers.ts'
 import { resolveLaunch } from './launch.ts'
@@ -13,6 +14,8 @@ export async function consult(
   cwd: string,
   text: string,
   signal: AbortSignal,
+  /** The task under review. Its tree can then be read. */
+  about?: { projectId: number; taskId: number },
 ): Promise<TurnEnd & { reply: string; usage: Usage }> {
   const [strategy, program] = await Promise.all([
     STRATEGIES[DRIVERS[instance.driver].strategy](),
@@ -23,22 +26,22 @@ export async function consult(
   let usage = NO_USAGE
   const logFile = dataFolder('logs', 'consultations', `${randomUUID()}.log`)
   const fresh = { conversation: null, priorCostUsd: 0, attachmentFolder: cwd, logFile }
-  const session = strategy.open(
-    { ...program, ...fresh, cwd, model: instance.model, access: 'read' },
-    {
-      emit(event) {
-        if (event.type === 'usage') usage = addUsage(usage, event.usage)
-        if (event.type !== 'text' || event.thought) return
-        last = { id: event.id, text: (event.id === last.id ? last.text : '') + event.delta }
-      },
-      permit: () => Promise.resolve({ allow: false, reason: NOBODY }),
-      ask: ({ recommended }) => Promise.resolve(recommended ?? NOBODY),
-      show() {},
+  const launch = { ...program, ...fresh, cwd, model: instance.model, access: 'read' } as const
+  const admitted = about && admit(launch, { caller: { ...about, role: 'reviewer' } })
+  const session = strategy.open(admitted?.launch ?? launch, {
+    emit(event) {
+      if (event.type === 'usage') usage = addUsage(usage, event.usage)
+      if (event.type !== 'text' || event.thought) return
+      last = { id: event.id, text: (event.id === last.id ? last.text : '') + event.delta }
     },
-  )
+    permit: () => Promise.resolve({ allow: false, reason: NOBODY }),
+    ask: ({ recommended }) => Promise.resolve(recommended ?? NOBODY),
+    show() {},
+  })
   const close = (): void => void session.close()
   signal.addEventListener('abort', close)
   const end = await session.prompt({ text, attachments: [] })
+  admitted?.revoke()
   signal.removeEventListener('abort', close)
   await session.close()
   return { ...end, reply: last.text, usage }

@@ -74,6 +74,13 @@ function waitOutLimit(task: Task, { instance }: RunRecord, { resetAt, detail }: 
   pause(task.id, resetAt && resetAt > Date.now() ? resetAt + RESET_MARGIN_MS : guess)
 }
 
+function awaitsAnswer(taskId: number): boolean {
+  return (
+    openDecisions(taskId).some(({ request }) => request.kind === 'question') ||
+    unsentMessages(taskId).some(({ from, text }) => from === 'forge' && text)
+  )
+}
+
 /** What follows from a turn that the agent finished. Says whether its work should become a candidate. */
 function afterCompletion(task: Task, record: RunRecord, reply: string): boolean {
   if (task.handoff === 'writing') {
@@ -88,6 +95,8 @@ function afterCompletion(task: Task, record: RunRecord, reply: string): boolean 
     return false
   }
   if (record.policy.access === 'plan' && record.strategy !== 'terminal') {
+    // It ended its turn to wait for an answer, so what it said is no plan.
+    if (awaitsAnswer(task.id)) return false
     if (reply.trim()) proposePlan(task, 'agent', reply)
     else raiseFailure(task, record, 'failed', 'It ended its turn without a plan.')
     return false

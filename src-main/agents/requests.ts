@@ -127,7 +127,10 @@ export async function permit(asker: Asker, permission: Permission, signal: Abort
 }
 
 /** Raises the question. An Autonomous task takes the recommendation, and then this is its label. */
-export function raiseQuestion({ taskId, agent }: Asker, question: Question): DecisionRecord | string {
+export function raiseQuestion(
+  { taskId, agent }: Pick<Asker, 'taskId' | 'agent'>,
+  question: Question,
+): DecisionRecord | string {
   const { text, options, recommended, multiple } = question
   return transaction(() => {
     const decision = raise(taskId, {

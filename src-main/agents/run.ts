@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto'
 import type { AgentEvent, TurnEnd } from '#shared/agent.ts'
 import { lookSoon } from '../landing/lookSoon.ts'
+import { admit } from '../mcp/credentials.ts'
 import { touch } from '../store/feed.ts'
 import { get, update } from '../store/rows.ts'
 import { transaction } from '../store/store.ts'
@@ -32,6 +34,7 @@ export class Run {
   readonly record: RunRecord
   readonly #asker: Asker
   readonly #session: Session
+  readonly #revoke: () => void
   #turn: LiveTurn | undefined
   #turnRecorded = Promise.resolve()
   #ended: Promise<void> | undefined
@@ -40,7 +43,12 @@ export class Run {
     const { taskId, instance } = record
     this.record = record
     this.#asker = { taskId, cwd: launch.cwd, agent: shortNameOf(instance), access: launch.access }
-    this.#session = strategy.open(launch, {
+    const admitted = admit(launch, {
+      caller: { projectId: get('tasks', taskId).projectId, taskId, role: record.role },
+      witness: (call) => this.#receive({ type: 'tool', id: randomUUID(), call }),
+    })
+    this.#revoke = admitted.revoke
+    this.#session = strategy.open(admitted.launch, {
       emit: (event) => this.#receive(event),
       permit: (permission, signal) => permit(this.#caughtUp(), permission, signal),
       ask: (question, signal) => ask(this.#caughtUp(), question, signal),
@@ -68,6 +76,7 @@ export class Run {
   end(): Promise<void> {
     const { id, taskId } = this.record
     forgetWaiters(taskId)
+    this.#revoke()
     this.#ended ??= this.#session.close().then(async () => {
       await this.#turnRecorded
       if (live.get(taskId) === this) live.delete(taskId)
@@ -116,7 +125,11 @@ export class Run {
         return
       default:
         turn.recorder.add(event)
-        if (event.type === 'tool' && event.call.state === 'done' && event.call.kind !== 'read')
+        if (
+          event.type === 'tool' &&
+          event.call.state === 'done' &&
+          !['read', 'forge'].includes(event.call.kind)
+        )
           lookSoon(taskId)
     }
   }

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { AgentEvent, Permission, Question, ToolCall, TurnEnd } from '#shared/agent.ts'
 import { messageOf } from '#shared/problem.ts'
+import { credentialIn } from '../mcp/offer.ts'
 import { redact } from './log.ts'
 import { AgentProcess } from './process.ts'
 import type { Host, Launch, Prompt, Session, Verdict } from './strategy.ts'
@@ -29,6 +30,8 @@ export interface Link {
 
 /** Forge's side of the talk with an agent. */
 export interface Protocol {
+  /** Says whether this is the agent's name for a tool of Forge's server. */
+  isForgeTool(name: string): boolean
   receive(message: unknown): void
   /** Runs a turn, and interrupts it on the signal. It need not settle if the process dies. */
   run(prompt: Prompt, signal: AbortSignal): Promise<TurnEnd>
@@ -139,6 +142,8 @@ export class PipedSession implements Session {
       case 'notice':
         return this.#host.emit({ type: 'notice', text: this.#redact(reading.text) })
       case 'tool':
+        // Forge's server reports these calls itself, with what it made of them.
+        if (reading.call.kind === 'other' && this.#isOwn(reading.call.target)) return
         return this.#host.emit(this.#track(reading.id, reading.call))
       default:
         return this.#host.emit(reading)
@@ -172,6 +177,7 @@ export class PipedSession implements Session {
   }
 
   async #permit(permission: Permission, request: string | number, call?: string): Promise<Verdict | null> {
+    if (permission.kind === 'tool' && this.#isOwn(permission.tool)) return { allow: true }
     const verdict: Verdict | null =
       isReadOnly(this.#launch) && permission.kind === 'edit'
         ? { allow: false, reason: 'This run is read-only. Change no files.' }
@@ -212,6 +218,10 @@ export class PipedSession implements Session {
   /** The requests of a process that is gone or closing stay open: their answers go to the resumed Run. */
   #withdraw(request: string | number): void {
     if (this.alive) this.#requests.get(request)?.abort()
+  }
+
+  #isOwn(tool: string): boolean {
+    return credentialIn(this.#launch.env) !== undefined && this.#protocol.isForgeTool(tool)
   }
 
   #redact(text: string): string {

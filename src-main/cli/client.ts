@@ -8,13 +8,16 @@ import { setTimeout as pause } from 'node:timers/promises'
 import type { Input, MethodName, Reply, Result } from '#shared/contract/index.ts'
 import { messageOf, Problem } from '#shared/problem.ts'
 import { dataFolder } from '../workspace.ts'
-import { socketAddress } from './socket.ts'
+import { atSocket, CREDENTIAL } from './socket.ts'
 
 /** Long enough for a first start that migrates a large database on a busy machine. */
 const WAIT_LIMIT_MS = 60_000
 const LOOK_INTERVAL_MS = 25
 /** An app that left at once found another one, which is starting or, if this time passes, was quitting. */
 const RESTART_DELAY_MS = 2000
+
+/** Set inside a Run, which every call then acts as. */
+export const credential = process.env[CREDENTIAL]
 
 export type Call = <M extends MethodName>(
   method: M,
@@ -28,17 +31,14 @@ function hasCode(error: unknown, ...codes: string[]): boolean {
 
 /** Null if the app is not running. */
 async function connection(): Promise<Socket | null> {
-  const [here, folder, address] = [process.cwd(), dataFolder(), socketAddress()]
   try {
-    process.chdir(folder)
-    const socket = connect(address)
-    process.chdir(here)
+    const socket = atSocket((address) => connect(address))
     await once(socket, 'connect')
     return socket
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED')) return null
     throw new Problem(
-      `The data folder ${folder} cannot be used: ${messageOf(error)}. Set FORGE_HOME to another.`,
+      `The data folder ${dataFolder()} cannot be used: ${messageOf(error)}. Set FORGE_HOME to another.`,
     )
   }
 }
@@ -49,7 +49,14 @@ async function post(
   input: unknown,
   signal?: AbortSignal,
 ): Promise<unknown> {
-  const sent = request({ createConnection: () => socket, method: 'POST', path: `/${method}`, signal })
+  const headers = credential ? { authorization: credential } : {}
+  const sent = request({
+    createConnection: () => socket,
+    method: 'POST',
+    path: `/${method}`,
+    headers,
+    signal,
+  })
   const [response] = (await once(sent.end(JSON.stringify(input)), 'response')) as [IncomingMessage]
   const reply = (await json(response)) as Reply
   if (!reply.ok) throw new Problem(reply.message)
@@ -78,6 +85,7 @@ async function runApp([command = '', ...args]: string[]): Promise<void> {
 }
 
 async function startApp(argv: string[]): Promise<Socket> {
+  if (credential) throw new Problem('Forge has quit, so this Run has ended.')
   const deadline = Date.now() + WAIT_LIMIT_MS
   let running: Promise<void> | undefined
   while (Date.now() < deadline) {

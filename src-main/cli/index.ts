@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
-import { Command } from 'commander'
-import { messageOf } from '#shared/problem.ts'
-import { version } from '../../package.json'
-import { caller, quitApp } from './client.ts'
+import { Command, Option } from 'commander'
+import { messageOf, Problem } from '#shared/problem.ts'
+import manifest from '../../package.json' with { type: 'json' }
+import { bridge } from '../mcp/bridge.ts'
+import { caller, credential, quitApp } from './client.ts'
 import { plain, print } from './output.ts'
 import { addTaskCommands } from './tasks.ts'
 
@@ -16,7 +17,7 @@ export async function main(args: string[], appCommand: () => string[]): Promise<
   const call = caller(appCommand)
   const program = new Command('forge')
     .description('Direct coding agents from a script. Approving and answering happen in the window.')
-    .version(version)
+    .version(manifest.version)
     .option('--project <path>', 'act on the project that holds this folder', '.')
     .option('--json', 'print JSON')
     .configureHelp({ showGlobalOptions: true })
@@ -42,6 +43,16 @@ export async function main(args: string[], appCommand: () => string[]): Promise<
       )
     })
   addTaskCommands(program, call)
+  program
+    .command('mcp')
+    .description("serve the project's features, workflows and memories to an MCP client, on stdio")
+    .addOption(new Option('--run').hideHelp())
+    .action(async ({ run }: { run?: boolean }) => {
+      // As an outside client, a Run's edits would apply without a review.
+      if (run && !credential) throw new Problem("The agent withheld the Run's credential from its server.")
+      const path = resolve(program.opts<{ project: string }>().project)
+      await bridge(call, credential ? null : (await call('project.find', { path })).id)
+    })
   program
     .command('quit')
     .description('stop the agents and quit the app')

@@ -3,37 +3,52 @@ import { chmodSync, rmSync } from 'node:fs'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import { json } from 'node:stream/consumers'
 import type { Reply } from '#shared/contract/index.ts'
-import type { Forge } from '../forge.ts'
-import { socketAddress } from './socket.ts'
+import { dataFolder } from '../workspace.ts'
+import { atSocket } from './socket.ts'
+
+type Call = (
+  method: string,
+  input: unknown,
+  from: { caller: 'script'; signal: AbortSignal; credential?: string },
+) => Promise<Reply>
 
 /** Room for the largest input of any scriptable method. */
 const MAX_REQUEST_BYTES = 4 * 1024 * 1024
 
-async function answer(forge: Forge, request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
+async function answer(call: Call, request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
   // Node reads no more of a body than its stated length.
   if (!(Number(request.headers['content-length']) <= MAX_REQUEST_BYTES)) {
     return { ok: false, message: 'A request must state its length, and may have 4 MB at most.' }
   }
   return json(request).then(
-    (input) => forge.call(request.url?.slice(1) ?? '', input, { caller: 'script', signal }),
+    (input) =>
+      call(request.url?.slice(1) ?? '', input, {
+        caller: 'script',
+        signal,
+        credential: request.headers.authorization,
+      }),
     () => ({ ok: false, message: 'The request is not JSON.' }),
   )
 }
 
-/** Answers `POST /<method>` for scripts. The process must be in the data folder, and hold its lock. */
-export async function serve(forge: Forge): Promise<Server> {
+/** Answers `POST /<method>` for scripts. The process must hold the data folder's lock. */
+export async function serve(call: Call): Promise<Server> {
   const server = createServer((request, response) => {
     const caller = new AbortController()
     response.on('close', () => caller.abort())
-    void answer(forge, request, caller.signal).then((reply) => {
+    void answer(call, request, caller.signal).then((reply) => {
       response.writeHead(reply.ok ? 200 : 400, { 'content-type': 'application/json' })
       response.end(JSON.stringify(reply))
     })
   })
   const isFile = process.platform !== 'win32'
-  // A killed app leaves its socket behind.
-  if (isFile) rmSync(socketAddress(), { force: true })
-  await once(server.listen(socketAddress()), 'listening')
-  if (isFile) chmodSync(socketAddress(), 0o600)
+  const address = atSocket((relative) => {
+    // A killed app leaves its socket behind.
+    if (isFile) rmSync(relative, { force: true })
+    server.listen(relative)
+    return relative
+  })
+  await once(server, 'listening')
+  if (isFile) chmodSync(dataFolder(address), 0o600)
   return server
 }

@@ -48,13 +48,11 @@ async function start(): Promise<void> {
   opening.resolve(forge)
   forge.subscribe((changes) => window.send(changes))
 
-  const [{ serve }, { showTray }, { notifyOfAttention }] = await Promise.all([
-    import('../cli/server.ts'),
+  const [{ showTray }, { notifyOfAttention }] = await Promise.all([
     import('./tray.ts'),
     import('./notifications.ts'),
+    forge.listening,
   ])
-  const server = await serve(forge)
-  app.on('will-quit', () => server.close())
   notifyOfAttention(forge, window)
   showTray(forge, window)
   flushCompileCache()

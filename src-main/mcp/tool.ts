@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { Problem } from '#shared/problem.ts'
 
+const MAX_LABEL_CHARS = 200
+
 /** Who uses a tool. An outside client has no task and no role. */
 export interface Caller {
   projectId: number
@@ -16,6 +18,8 @@ interface Definition<Shape extends z.ZodRawShape> {
   reads?: boolean
   /** Who has the tool, in place of the rule above. */
   offered?: (caller: Caller) => boolean
+  /** The call as the activity shows it, such as "Looked up AUTH.login". */
+  label?: (input: z.output<z.ZodObject<Shape>>) => string
   /** Runs in a transaction up to its first `await`. A thrown Problem becomes an error result. */
   run: (input: z.output<z.ZodObject<Shape>>, caller: Caller) => string | Promise<string>
   /** Hears of input that the schema refused. */
@@ -29,7 +33,7 @@ export interface Tool {
   reads: boolean
   offered(caller: Caller): boolean
   /** Gives the call to make, or throws a Problem that says what is wrong with the input. */
-  accept(input: unknown, caller: Caller): () => string | Promise<string>
+  accept(input: unknown, caller: Caller): { label: string; run: () => string | Promise<string> }
 }
 
 export interface McpPrompt {
@@ -54,7 +58,10 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
     offered: definition.offered ?? ((caller) => reads || mayWrite(caller)),
     accept(input, caller) {
       const parsed = schema.safeParse(input)
-      if (parsed.success) return () => definition.run(parsed.data, caller)
+      if (parsed.success) {
+        const label = (definition.label?.(parsed.data) ?? `Called ${name}`).slice(0, MAX_LABEL_CHARS)
+        return { label, run: () => definition.run(parsed.data, caller) }
+      }
       const reason = z.prettifyError(parsed.error)
       definition.onInvalid?.(caller, reason)
       throw new Problem(reason)

@@ -12,7 +12,7 @@ const LOGIN_SHELL_LIMIT_MS = 10_000
  * into Node, point npm or git at the wrong folder, or make an agent think that it is nested.
  */
 const INTERNAL =
-  /^(ELECTRON_|FORGE_PROCESS|npm_|INIT_CWD$|NODE_ENV$|CHROME_DESKTOP$|CLAUDECODE$|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$|(OLD)?PWD$|SHLVL$|_$)/
+  /^(ELECTRON_|FORGE_PROCESS|FORGE_RUN$|npm_|INIT_CWD$|NODE_ENV$|CHROME_DESKTOP$|CLAUDECODE$|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$|(OLD)?PWD$|SHLVL$|_$)/
 
 function withoutInternal(variables: [string, string | undefined][]): Environment {
   return Object.fromEntries(

@@ -84,7 +84,7 @@ function forAgent(comment: ReviewComment): string {
     comment.outdated ? ` (changed since; quoted from ${shortId(comment.writtenOn)})` : '',
   ]
   const quote = comment.quote.split('\n').map((line) => `> ${line}`)
-  return `${comment.path}, ${linesOf(comment)}${notes.join('')}:\n${quote.join('\n')}\n\n${comment.body.trim()}`
+  return `Comment ${comment.id} on ${comment.path}, ${linesOf(comment)}${notes.join('')}:\n${quote.join('\n')}\n\n${comment.body.trim()}`
 }
 
 /** Marks the drafts as sent and gives them as text for the agent. Empty drafts are dropped. */
@@ -96,6 +96,7 @@ export function sendDraftComments(taskId: number): string {
       sent.push(forAgent(comment))
     } else remove('comments', comment.id)
   }
+  if (sent.length > 0) sent.push('Answer each comment with the tool reply_to_comment, by its number.')
   return sent.join('\n\n')
 }
 

@@ -100,6 +100,7 @@ export const secondOpinion: Perform<'opinion'> = async ({ taskId, intent }, sign
         scratch.path,
         prompt,
         AbortSignal.any([signal, AbortSignal.timeout(REVIEW_LIMIT_MS)]),
+        { projectId: project.id, taskId },
       )
     },
   )

@@ -6,6 +6,7 @@ import { act } from '../data/client.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { TextArea } from '../ui/fields.tsx'
 import { Badge } from '../ui/layout.tsx'
+import { Markdown } from '../ui/Markdown.tsx'
 import { isPress } from '../ui/shortcuts.tsx'
 import { Spelled } from './CodeText.tsx'
 import { patchComment } from './reads.ts'
@@ -84,6 +85,12 @@ export function CommentCard({ taskId, comment, apart }: CommentCardProps): React
         <p className={resolved ? 'truncate text-muted' : 'wrap-anywhere whitespace-pre-wrap'}>
           {comment.body}
         </p>
+      )}
+      {comment.reply && !resolved && (
+        <figure className="ml-1.5 border-l-2 pl-3.5">
+          <figcaption className="text-sm text-muted">{comment.reply.agent} says</figcaption>
+          <Markdown>{comment.reply.text}</Markdown>
+        </figure>
       )}
     </article>
   )

@@ -6,6 +6,7 @@ import { TopBar } from '../ui/layout.tsx'
 import { Panel, Panels } from '../ui/Panel.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { Agents } from './Agents.tsx'
+import { McpSettings } from './McpSettings.tsx'
 import { Storage } from './Storage.tsx'
 
 interface SettingProps {
@@ -73,6 +74,7 @@ export function SettingsScreen(): ReactElement {
             </div>
           </Panel>
         )}
+        <McpSettings />
         <Storage />
       </Panels>
     </>

@@ -2,6 +2,7 @@ import {
   FilePlus,
   FileSearch,
   Globe,
+  ListTree,
   type LucideIcon,
   Pencil,
   Search,
@@ -21,6 +22,7 @@ const KINDS: Record<ToolCall['kind'], { icon: LucideIcon; done: string; running:
   edit: { icon: Pencil, done: 'Edited', running: 'Editing', wanted: 'edit' },
   command: { icon: SquareTerminal, done: 'Ran', running: 'Running', wanted: 'run' },
   fetch: { icon: Globe, done: 'Fetched', running: 'Fetching', wanted: 'fetch' },
+  forge: { icon: ListTree, done: '', running: '', wanted: '' },
   other: { icon: Wrench, done: 'Used', running: 'Using', wanted: 'use' },
 }
 
@@ -59,6 +61,7 @@ export function ToolFact({
   const { kind, target, state, output, exitCode, added, removed } = call
   const [line = ''] = target.slice(0, MAX_TARGET_CHARS).split('\n', 1)
   const isCut = line !== target
+  const shown = isCut ? `${line}…` : line
   const ran = kind === 'command' && state !== 'denied'
   const failed = state === 'failed' && 'failed'
   const result = [
@@ -72,11 +75,17 @@ export function ToolFact({
     <Fact
       icon={KINDS[kind].icon}
       tone={TONES[state]}
-      aside={ran ? result.filter(Boolean).join(' · ') : counts}
+      aside={ran ? result.filter(Boolean).join(' · ') : counts || (kind === 'forge' && failed)}
       detail={[isCut && target, output].filter(Boolean).join('\n\n')}
       fold={fold}
     >
-      {verbOf(call)} <code>{isCut ? `${line}…` : line}</code>
+      {kind === 'forge' ? (
+        shown
+      ) : (
+        <>
+          {verbOf(call)} <code>{shown}</code>
+        </>
+      )}
     </Fact>
   )
 }

@@ -1,6 +1,7 @@
 import { constants, mkdir, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import type { Access } from '#shared/agent.ts'
+import { SERVER } from '../../mcp/offer.ts'
 import { dataFolder } from '../../workspace.ts'
 import { option, type Preset } from '../preset.ts'
 
@@ -19,11 +20,16 @@ priority = 1
 `
 
 /** An admin policy outranks the user's own allow rules, and can only be given as a file. */
-async function policyFile(): Promise<string> {
-  const path = dataFolder('agents', 'gemini-policy.toml')
+async function policyFile(access: Access): Promise<string> {
+  // Without this rule, plan mode would withhold every tool of Forge's that writes.
+  const allowed = `[[rule]]\nmcpName = "${SERVER}"\ntoolName = "*"\ndecision = "allow"\npriority = 2\n`
+  const asks = access !== 'edit' && access !== 'unrestricted'
+  const path = dataFolder('agents', `gemini-${asks ? 'asking' : 'editing'}.toml`)
   await mkdir(dirname(path), { recursive: true })
   // Never truncated: another Run may be reading it.
-  await writeFile(path, ASK_FOR_EDITS, { flag: constants.O_WRONLY | constants.O_CREAT })
+  await writeFile(path, allowed + (asks ? ASK_FOR_EDITS : ''), {
+    flag: constants.O_WRONLY | constants.O_CREAT,
+  })
   return path
 }
 
@@ -36,7 +42,7 @@ export const geminiPreset: Preset = async ({ access, model, resumeInTerminal }) 
         : ['--acp', '--include-directories={attachmentFolder}']),
       ...option('approval-mode', mode),
       ...option('model', model),
-      ...option('admin-policy', access === 'edit' || access === 'unrestricted' ? null : await policyFile()),
+      ...option('admin-policy', await policyFile(access)),
     ],
     // An untrusted folder silently loses its MCP servers and approval mode, and adding the project was the
     // act of trust. Without the second variable the process is only a launcher, which ignores its stdin.

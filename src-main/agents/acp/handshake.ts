@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import type { Access, TurnEnd } from '#shared/agent.ts'
+import { CREDENTIAL } from '../../cli/socket.ts'
+import { credentialIn, runServer, SERVER } from '../../mcp/offer.ts'
 import type { Peer } from '../rpc.ts'
 import type { Launch } from '../strategy.ts'
 import { listOf, maybe } from '../translation.ts'
@@ -61,6 +63,14 @@ function adjustments(
   return requests
 }
 
+function serversFor(launch: Launch): object[] {
+  const credential = credentialIn(launch.env)
+  if (!credential) return []
+  const { env, ...program } = runServer()
+  const variables = Object.entries({ ...env, [CREDENTIAL]: credential })
+  return [{ name: SERVER, ...program, env: variables.map(([name, value]) => ({ name, value })) }]
+}
+
 /** Opens or resumes the session, or says how every turn fails. */
 export async function handshake(
   peer: Peer,
@@ -80,7 +90,7 @@ export async function handshake(
   const folders = can?.sessionCapabilities?.additionalDirectories && {
     additionalDirectories: [launch.attachmentFolder],
   }
-  const place = { cwd, mcpServers: [], ...folders }
+  const place = { cwd, mcpServers: serversFor(launch), ...folders }
   const { result, error } = await (conversation
     ? peer.request('session/load', { ...place, sessionId: conversation })
     : peer.request('session/new', place))

@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import type { Access } from '#shared/agent.ts'
 import { Problem } from '#shared/problem.ts'
+import { runServer, SERVER, toolNames } from '../../mcp/offer.ts'
 import { option, type Preset } from '../preset.ts'
 
 const Section = z.record(z.string(), z.unknown()).optional()
 const Rules = z.union([z.string().transform((action) => ({ '*': action })), Section])
 const Config = z.looseObject({
   tools: Section,
+  mcp: Section,
   permission: Rules,
   experimental: Section,
   agent: z.record(z.string(), z.looseObject({ permission: Rules })).optional(),
@@ -53,12 +55,17 @@ export const openCodePreset: Preset = ({ access, model, resumeInTerminal, env })
   const own = inlineConfig(env['OPENCODE_CONFIG_CONTENT'])
   const name = access === 'plan' ? 'plan' : 'build'
   const guarded = (value: unknown): object => Object.fromEntries(GUARDED.map((tool) => [tool, value]))
-  const forced = { ...FORCED[access], ...(!resumeInTerminal && unusable(access)) }
+  const forgeTools = Object.fromEntries(toolNames(`${SERVER}_`).map((tool) => [tool, 'allow']))
+  const forced = { ...FORCED[access], ...forgeTools, ...(!resumeInTerminal && unusable(access)) }
+  const { command, args, env: environment } = runServer()
+  const server = { type: 'local', command: [command, ...args], environment }
   const agent = own.agent?.[name]
   const config = {
     ...own,
     ...(model && { model }),
     default_agent: name,
+    // Over ACP the server comes with the session.
+    ...(resumeInTerminal && { mcp: { ...own.mcp, [SERVER]: server } }),
     tools: { ...guarded(true), ...own.tools },
     permission: { ...guarded(access === 'unrestricted' ? 'allow' : 'ask'), ...own.permission, ...forced },
     agent: { ...own.agent, [name]: { ...agent, permission: { ...agent?.permission, ...forced } } },

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import type { Permission, TurnEnd } from '#shared/agent.ts'
+import { isToolAfter, SERVER } from '../../mcp/offer.ts'
 import { inlineImages, textWithPaths } from '../attachments.ts'
 import { elicit } from '../elicitation.ts'
 import { type Reply, rpcPeer, UNKNOWN_METHOD } from '../rpc.ts'
@@ -91,6 +92,8 @@ function connect(launch: Launch, link: Link): Protocol {
   }
 
   return {
+    // As Gemini CLI, OpenCode and the adapters of other agents name them.
+    isForgeTool: isToolAfter(`mcp_${SERVER}_`, `${SERVER}_`, `mcp__${SERVER}__`),
     receive: (message) => peer.receive(message),
     async run(prompt, signal) {
       turn = { planned: false, refusals: [], signal }

@@ -57,6 +57,11 @@ function diffsOf(cwd: string, { diffs }: Known): string[] {
   return diffs.map(({ path, oldText = '', newText }) => unifiedDiff(shownPath(cwd, path), oldText, newText))
 }
 
+function nameOf({ name, toolCallId, title }: Known): string {
+  // Gemini CLI's titles vary with the input, but its ids start with the tool's name, twice.
+  return name ?? /^(.+)__\1_\d/.exec(toolCallId)?.[1] ?? title ?? 'unknown'
+}
+
 export function callOf(cwd: string, known: Known): ToolCall {
   const { rawInput, diffs, title = known.name ?? 'A tool' } = known
   const kind = KINDS.get(known.kind) ?? 'other'
@@ -67,7 +72,8 @@ export function callOf(cwd: string, known: Known): ToolCall {
   if (kind !== 'edit' && kind !== 'read') {
     return {
       kind,
-      target: rawInput?.command ?? rawInput?.pattern ?? rawInput?.url ?? title,
+      target:
+        rawInput?.command ?? rawInput?.pattern ?? rawInput?.url ?? (kind === 'other' ? nameOf(known) : title),
       state,
       output,
       exitCode,
@@ -92,7 +98,5 @@ export function permissionOf(cwd: string, known: Known): Permission {
   const paths = pathsOf(cwd, known)
   if (kind === 'edit' && paths.length > 0)
     return { kind, paths, preview: clip(diffsOf(cwd, known).join('')) || undefined }
-  // Gemini CLI's titles vary with the input, but its ids start with the tool's name, twice.
-  const name = known.name ?? /^(.+)__\1_\d/.exec(known.toolCallId)?.[1]
-  return toolPermission(name ?? known.title ?? 'unknown', known.rawInput ?? known.content)
+  return toolPermission(nameOf(known), known.rawInput ?? known.content)
 }

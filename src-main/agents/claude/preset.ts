@@ -1,4 +1,5 @@
 import type { Access } from '#shared/agent.ts'
+import { runServer, SERVER, toolNames } from '../../mcp/offer.ts'
 import { option, type Preset } from '../preset.ts'
 
 const MODES: Record<Access, string> = {
@@ -7,6 +8,16 @@ const MODES: Record<Access, string> = {
   ask: 'manual',
   edit: 'manual',
   unrestricted: 'bypassPermissions',
+}
+
+export const TOOL_PREFIX = `mcp__${SERVER}__`
+
+/** Adds Forge's server to the user's own. It inherits the credential. */
+export function serverArguments(): string[] {
+  return [
+    ...option('mcp-config', JSON.stringify({ mcpServers: { [SERVER]: runServer() } })),
+    ...option('allowed-tools', toolNames(TOOL_PREFIX).join()),
+  ]
 }
 
 /** Only the interactive CLI: a Run's arguments belong to its protocol. */
@@ -19,6 +30,7 @@ export const claudePreset: Preset = ({ access, model, resumeInTerminal }) => {
       ...option('resume', resumeInTerminal),
       ...option('permission-mode', mode),
       ...option('model', model),
+      ...serverArguments(),
     ],
   }
 }

@@ -3,12 +3,13 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import type { Permission, TurnEnd } from '#shared/agent.ts'
+import { credentialIn, isToolAfter } from '../../mcp/offer.ts'
 import { inlineImages, textWithPaths } from '../attachments.ts'
 import { option } from '../preset.ts'
 import { type Link, PipedSession, type Protocol } from '../session.ts'
 import type { Launch, Strategy } from '../strategy.ts'
 import { maybe, PLAN_SENT } from '../translation.ts'
-import { permissionArguments } from './preset.ts'
+import { permissionArguments, serverArguments, TOOL_PREFIX } from './preset.ts'
 import { wishOf } from './tools.ts'
 import { claudeTranslator } from './translate.ts'
 
@@ -84,6 +85,7 @@ function connect(launch: Launch, link: Link): Protocol {
   }
 
   return {
+    isForgeTool: isToolAfter(TOOL_PREFIX),
     receive(message) {
       const control = Control.safeParse(message).data
       if (!control) {
@@ -122,6 +124,7 @@ export const claude: Strategy = {
       ...launch.args,
       ...STREAM_JSON,
       ...permissionArguments(launch.access),
+      ...(credentialIn(launch.env) ? serverArguments() : []),
       ...option('add-dir', launch.attachmentFolder),
       ...option('model', launch.model),
       ...option('resume', launch.conversation),

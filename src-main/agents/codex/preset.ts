@@ -1,4 +1,6 @@
 import type { Access } from '#shared/agent.ts'
+import { CREDENTIAL } from '../../cli/socket.ts'
+import { runServer, SERVER } from '../../mcp/offer.ts'
 import { option, type Preset } from '../preset.ts'
 
 export const POLICIES = {
@@ -10,6 +12,21 @@ export const POLICIES = {
   unrestricted: { approvalPolicy: 'never', sandbox: 'danger-full-access' },
 } as const satisfies Record<Access, object>
 
+/** Adds Forge's server to the user's own. Under the policy `never`, a tool that is not approved here fails. */
+export function serverConfig(): Record<string, unknown> {
+  const { env, ...program } = runServer()
+  const settings = {
+    ...program,
+    ...Object.fromEntries(Object.entries(env).map(([name, value]) => [`env.${name}`, value])),
+    env_vars: [CREDENTIAL],
+    enabled: true,
+    default_tools_approval_mode: 'approve',
+  }
+  return Object.fromEntries(
+    Object.entries(settings).map(([key, value]) => [`mcp_servers.${SERVER}.${key}`, value]),
+  )
+}
+
 export const codexPreset: Preset = ({ access, model, resumeInTerminal }) => {
   if (!resumeInTerminal) return { args: ['app-server'] }
   // The interactive CLI has no `untrusted`, so there a read-only sandbox makes it ask before any write.
@@ -19,6 +36,9 @@ export const codexPreset: Preset = ({ access, model, resumeInTerminal }) => {
     ...option('sandbox', sandbox),
     ...option('ask-for-approval', approvalPolicy),
     ...option('model', model),
+    ...Object.entries(serverConfig()).flatMap(([key, value]) =>
+      option('config', `${key}=${JSON.stringify(value)}`),
+    ),
   ]
   return { args: ['resume', ...options, '--', resumeInTerminal] }
 }

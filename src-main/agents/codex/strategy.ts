@@ -1,12 +1,13 @@
 import { z } from 'zod'
 import type { TurnEnd } from '#shared/agent.ts'
+import { credentialIn, isToolAfter, SERVER } from '../../mcp/offer.ts'
 import { inlineImages, textWithPaths } from '../attachments.ts'
 import { elicit } from '../elicitation.ts'
 import { type Peer, type Reply, rpcPeer, UNKNOWN_METHOD } from '../rpc.ts'
 import { type Link, PipedSession, type Protocol } from '../session.ts'
 import type { Launch, Strategy } from '../strategy.ts'
 import { maybe, refusal } from '../translation.ts'
-import { POLICIES } from './preset.ts'
+import { POLICIES, serverConfig } from './preset.ts'
 import { codexTranslator } from './translate.ts'
 
 const Thread = z.object({
@@ -25,7 +26,7 @@ const Scope = z
 /** Opens or resumes the thread, or says how every turn fails. */
 async function handshake(
   peer: Peer,
-  { cwd, access, model, conversation }: Launch,
+  { cwd, access, model, conversation, env }: Launch,
 ): Promise<z.infer<typeof Thread> | TurnEnd> {
   const clientInfo = { name: 'forge', title: 'Forge', version: '1' }
   // Plan mode is part of the experimental API.
@@ -36,6 +37,7 @@ async function handshake(
     // Given for this thread, trust is not written into the user's config.toml.
     projects: { [cwd]: { trust_level: 'trusted' } },
     'features.default_mode_request_user_input': true,
+    ...(credentialIn(env) && serverConfig()),
   }
   const settings = { cwd, model: model || null, ...POLICIES[access], approvalsReviewer: 'user', config }
   const { result, error } = await (conversation
@@ -116,6 +118,7 @@ function connect(launch: Launch, link: Link): Protocol {
   }
 
   return {
+    isForgeTool: isToolAfter(`${SERVER}.`),
     receive: (message) => peer.receive(message),
     async run(prompt, signal) {
       const [opened, images] = await Promise.all([ready, inlineImages(prompt)])

@@ -1,0 +1,32 @@
+import { forgeProgram, type Program } from '../cli/launcher.ts'
+import { CREDENTIAL } from '../cli/socket.ts'
+import type { Environment } from '../processes/environment.ts'
+
+/** A server of this name in the user's own settings is replaced for the Run. */
+export const SERVER = 'forge'
+
+let names: string[] = []
+
+/** The tools act on Runs, so the code that starts a Run is told their names in place of importing them. */
+export function offerTools(tools: { name: string }[]): void {
+  names = tools.map(({ name }) => name)
+}
+
+/** Each agent puts a prefix before a tool's name. Rules list whole names: a pattern would fit other servers. */
+export function toolNames(prefix = ''): string[] {
+  return names.map((name) => prefix + name)
+}
+
+export function isToolAfter(...prefixes: string[]): (name: string) => boolean {
+  return (name) => prefixes.some((prefix) => toolNames(prefix).includes(name))
+}
+
+/** How an agent starts the server. The credential is not in it: it must come from the agent's variables. */
+export function runServer(): Program {
+  const program = forgeProgram()
+  return { ...program, args: [...program.args, 'mcp', '--run'] }
+}
+
+export function credentialIn(env: Environment): string | undefined {
+  return env[CREDENTIAL]
+}
