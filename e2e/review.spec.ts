@@ -17,6 +17,20 @@ async function reaches(forge, taskId, status) {
   return forge.call('task.get', { taskId })
 }
 
+async function startByHand(forge, project, title) {
+  const { id } = await forge.call('task.create', {
+    projectId: project.id,
+    title,
+    mode: 'manual',
+    start: true,
+  })
+  await expect
+    .poll(async () => (await forge.call('cards', { ids: [id] }))[0].facts)
+    .toMatchObject({ hasWorktree: true, step: null })
+  const work = inFolder((await forge.call('task.get', { taskId: id })).worktree)
+  return { id, work }
+}
+
 test('a person comments on lines, sees what changed since, hears a second opinion and lands', async ({
   forge,
   model,
@@ -157,16 +171,7 @@ test('no kind of change hides, and nothing unseen or unreadable can be approved'
     'run.sh': 'true\n',
   }
   const project = await forge.addProject(files, { checks: [check] })
-  const { id } = await forge.call('task.create', {
-    projectId: project.id,
-    title: 'Odd changes',
-    mode: 'manual',
-    start: true,
-  })
-  await expect
-    .poll(async () => (await forge.call('cards', { ids: [id] }))[0].facts)
-    .toMatchObject({ hasWorktree: true, step: null })
-  const work = inFolder((await forge.call('task.get', { taskId: id })).worktree)
+  const { id, work } = await startByHand(forge, project, 'Odd changes')
   const at = (name) => join(work.path, name)
   work.write({
     '.github/workflows/ci.yml': 'on: push\n',
@@ -250,4 +255,45 @@ test('no kind of change hides, and nothing unseen or unreadable can be approved'
   await button(page, 'Land anyway').click()
   await expect(panel).toContainText('Over a failed check: The check is wrong')
   expect(project.read('late.txt')).toBe('late\n')
+})
+
+test('in a large diff of wrapped lines, a jump lands on its file and little else is drawn', async ({
+  forge,
+}) => {
+  const names = Array.from({ length: 120 }, (_, index) => `f${String(index).padStart(3, '0')}.js`)
+  const version = (word) =>
+    Object.fromEntries(
+      names.map((name) => [
+        name,
+        `// ${name}\n${steps(150).replaceAll(/part \d*0'/g, `${word.repeat(40)}'`)}`,
+      ]),
+    )
+  const project = await forge.addProject(version('old '))
+  const { id, work } = await startByHand(forge, project, 'Touch everything')
+  work.write(version('new '))
+  await forge.call('task.ready', { taskId: id })
+  await reaches(forge, id, 'review')
+  const { page } = forge
+  await page.getByText('Touch everything', { exact: true }).click()
+  await expect(page.getByText('120 files')).toBeVisible()
+  const diff = page.getByRole('region', { name: 'Diff' })
+  const landsOn = async (name) => {
+    await expect(fileIn(page, name).locator('.text-review').first()).toBeVisible()
+    await expect(diff.locator('[aria-busy]')).toHaveCount(0)
+    expect((await fileIn(page, name).boundingBox()).y).toBeCloseTo((await diff.boundingBox()).y, -1)
+  }
+  for (const name of ['f020.js', 'f003.js', 'f021.js', 'f004.js']) {
+    await page.getByRole('navigation', { name: 'Changed files' }).getByTitle(name).click()
+    await landsOn(name)
+  }
+  for (const [key, name] of [
+    [']', 'f005.js'],
+    ['v', 'f006.js'],
+    [']', 'f007.js'],
+    ['[', 'f006.js'],
+  ]) {
+    await page.keyboard.press(key)
+    await landsOn(name)
+  }
+  expect(await page.locator('[data-line]').count()).toBeLessThan(200)
 })

@@ -4,6 +4,11 @@ import { ROW_HEIGHT } from './DiffRow.tsx'
 const MIN_BLOCK_ROWS = 25
 const MAX_BLOCKS = 400
 
+/** Stands for what is not drawn. The browser loses its place if it anchors the scroll to such a thing. */
+export function Spacer({ height, busy }: { height?: number; busy?: boolean }): ReactElement {
+  return <div aria-busy={busy} className="[overflow-anchor:none]" style={{ height }} />
+}
+
 interface BlockProps {
   rows: number
   /** Drawn before its place on screen is known. */
@@ -30,12 +35,7 @@ function Block({ rows, eager, held, draw }: BlockProps): ReactElement {
     if (element.current) observer.observe(element.current)
     return () => observer.disconnect()
   }, [])
-  const drawn = near || held
-  return (
-    <div ref={element} style={drawn ? undefined : { height: height || rows * ROW_HEIGHT }}>
-      {drawn && draw()}
-    </div>
-  )
+  return <div ref={element}>{near || held ? draw() : <Spacer height={height || rows * ROW_HEIGHT} />}</div>
 }
 
 interface BlocksProps {

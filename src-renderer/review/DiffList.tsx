@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { type ReactElement, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { toast } from '../ui/toasts.tsx'
+import { Spacer } from './Blocks.tsx'
 import { hasLines } from './FileFacts.tsx'
 import { isFolded, type ReviewFile, type Subject } from './files.ts'
 import { estimatedHeight, FileSection } from './FileSection.tsx'
@@ -41,19 +42,24 @@ export function DiffList({ subject, files, children }: DiffListProps): ReactElem
   const current = files[at]
   useEffect(() => useView.setState({ current: current?.path ?? null }), [current?.path])
 
+  const targetAt = target ? files.findIndex(({ path }) => path === target.path) : -1
+  const drawn = items.some(({ index }) => index === targetAt)
   const approach = useEffectEvent(({ path, line }: Target) => {
-    const index = files.findIndex((file) => file.path === path)
-    const file = files[index]
+    const [file, box] = [files[targetAt], scroller.current]
+    const element = box?.querySelector(`[data-index="${targetAt}"]`)
+    const toLine = !!file && line !== undefined && hasLines(file)
     if (!file) toast({ text: `${path} is not among these changes.` })
-    else if (line === undefined || !items.some((item) => item.index === index))
-      scroller.current?.scrollTo({ top: list.measurementsCache[index]?.start })
-    if (file && line !== undefined) setFold(file.key, false)
-    // The file's own rows take it from here.
-    if (!file || line === undefined || !hasLines(file)) useView.setState({ target: null })
+    else if (line !== undefined) setFold(file.key, false)
+    // Heights are estimates until a file is drawn, so a far jump takes two steps.
+    if (file && !element) return box?.scrollTo({ top: list.measurementsCache[targetAt]?.start })
+    if (box && element && !(toLine && element.querySelector('[data-row]')))
+      box.scrollBy({ top: element.getBoundingClientRect().top - box.getBoundingClientRect().top })
+    // A line is found by its file, once that has loaded.
+    if (!toLine) useView.setState({ target: null })
   })
   useEffect(() => {
     if (target) approach(target)
-  }, [target])
+  }, [target, drawn])
 
   const step = (direction: 1 | -1): void => {
     const next = files[at + direction]
@@ -97,7 +103,7 @@ export function DiffList({ subject, files, children }: DiffListProps): ReactElem
       tabIndex={0}
       className="@container min-h-0 flex-1 scroll-pt-10 scroll-pb-2 overflow-y-scroll outline-none contain-strict"
     >
-      <div className="[overflow-anchor:none]" style={{ height: items[0]?.start }} />
+      <Spacer height={items[0]?.start} />
       {items.map(({ index, key }) => {
         const file = files[index]
         return (
@@ -112,10 +118,7 @@ export function DiffList({ subject, files, children }: DiffListProps): ReactElem
           </div>
         )
       })}
-      <div
-        className="[overflow-anchor:none]"
-        style={{ height: list.getTotalSize() - (items.at(-1)?.end ?? 0) }}
-      />
+      <Spacer height={list.getTotalSize() - (items.at(-1)?.end ?? 0)} />
       {children}
     </div>
   )

@@ -69,7 +69,7 @@ export function FileLines({ subject, file, hunks, current, onLeave }: FileLinesP
   })
 
   const comment = (): void => {
-    if (!commit) return
+    if (!commit || sides.length === 0) return
     if (!selection)
       return toast({ text: 'Choose a line first: press N for the next change, or click a line number.' })
     const { side, anchor, head } = selection

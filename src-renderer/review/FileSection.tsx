@@ -3,6 +3,7 @@ import { ChevronDown, ChevronRight, MessageSquare, ShieldAlert } from 'lucide-re
 import { memo, type ReactElement, type ReactNode, useEffect, useRef } from 'react'
 import { Checkbox } from '../ui/fields.tsx'
 import { Badge, LineCounts, Notice } from '../ui/layout.tsx'
+import { Spacer } from './Blocks.tsx'
 import { Spelled } from './CodeText.tsx'
 import { CommentCard } from './CommentCard.tsx'
 import { ROW_HEIGHT } from './DiffRow.tsx'
@@ -10,7 +11,7 @@ import { FileFacts, hasLines, isImage } from './FileFacts.tsx'
 import { FileLines } from './FileLines.tsx'
 import { foldReason, type ReviewFile, type Subject } from './files.ts'
 import { setViewed, useHunks } from './reads.ts'
-import { jumpTo, setFold } from './view.ts'
+import { jumpTo, setFold, useView } from './view.ts'
 
 const HEADER_HEIGHT = 34
 const PICTURE_HEIGHT = 250
@@ -45,8 +46,13 @@ function LoadedLines(props: FileProps): ReactNode {
   useEffect(() => {
     if (error) onFailure(error.message)
   }, [error, onFailure])
+  // A jump to one of its lines would otherwise wait for ever.
+  const stranded = useView(({ target }) => target?.path === file.path) && (!!error || hunks?.length === 0)
+  useEffect(() => {
+    if (stranded) useView.setState({ target: null })
+  }, [stranded])
   if (hunks?.length) return <FileLines {...props} hunks={hunks} />
-  if (!hunks && !error) return <div aria-busy style={{ height: linesHeight(file) }} />
+  if (!hunks && !error) return <Spacer busy height={linesHeight(file)} />
   return (
     <Notice tone={error ? 'fail' : 'needs'} className="m-2">
       {error?.message ?? 'This change is too large to show. Open the task in your editor to read it.'}
