@@ -40,6 +40,9 @@ export interface EntryFields {
   importantMessage: string
 }
 
+/** Landing records no more files on a feature than this. */
+export const MAX_FILES = 5000
+
 export type Field = keyof EntryFields
 
 export const BLANK_FIELDS: EntryFields = {
@@ -181,14 +184,16 @@ export function nest<Row extends { key: string; parentKey: string | null }>(rows
     if (!parents.has(key) && key.indexOf('.') > 0) adopt(key, key.split('.')[0] ?? key)
 
   const roots: TreeNode<Row>[] = []
-  for (const node of [...nodes.values()]) {
+  for (const node of nodes.values()) {
     const key = parents.get(node.key)
-    if (key !== undefined && !nodes.has(key)) {
-      const group = { key, row: null, children: [] }
-      nodes.set(key, group)
-      roots.push(group)
+    if (key === undefined) {
+      if (node.row) roots.push(node)
+      continue
     }
-    ;((key !== undefined && nodes.get(key)?.children) || roots).push(node)
+    const parent = nodes.get(key) ?? { key, row: null, children: [] }
+    if (!nodes.has(key)) roots.push(parent)
+    nodes.set(key, parent)
+    parent.children.push(node)
   }
   return roots
 }

@@ -80,8 +80,6 @@ function shown(conflict: Rows['conflicts']): Conflict[] {
   const current = storedValues(projectId, kind, key)
   if (!current) return []
   if (field === 'deleted') return [{ ...conflict, current: 'Keep it', other: 'Delete it' }]
-  // An edit has settled it.
-  if (namesIn(differing(other, current)).length === 0) return []
   return [{ ...conflict, current: current[field] ?? null, other: other[field] ?? null }]
 }
 

@@ -12,7 +12,7 @@ import { find, insert, remove, update } from '../store/rows.ts'
 import { all, db, first, run } from '../store/store.ts'
 import type { Tables } from '../store/tables.ts'
 import { differing, namesIn } from './merge.ts'
-import { treeChanged } from './state.ts'
+import { dropConflictsOver, treeChanged } from './state.ts'
 import type { EntryRecord } from './tables.ts'
 
 export const NOTHING_GONE = { files: [], symbols: [] }
@@ -102,6 +102,7 @@ export function saveEntry(entry: EntryRecord, values: Partial<EntryFields>): voi
   const markedBy = changes.beingModified && null
   update('entries', entry.id, { ...changes, archivedAt, markedBy, updatedAt: now })
   if (changes.uses || changes.files || changes.symbols) index({ ...entry, ...changes })
+  dropConflictsOver({ projectId: entry.projectId, kind: entry.kind, key: entry.key }, changes)
   if (changes.name) for (const id of taskIdsOf(entry.id)) touch(id)
   treeChanged(entry.projectId, 'export')
   if (changes.files || changes.symbols || changes.status) treeChanged(entry.projectId, 'audit')

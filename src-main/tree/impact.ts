@@ -1,7 +1,7 @@
 import type { Result } from '#shared/contract/index.ts'
 import type { FileChange, Span } from '#shared/diff.ts'
 import { Problem } from '#shared/problem.ts'
-import type { Impact } from '#shared/tree.ts'
+import { type Impact, MAX_FILES } from '#shared/tree.ts'
 import { DIFF_TREE, parseChanges, treeChanges } from '../git/changes.ts'
 import { branchTip, resolveRef } from '../git/refs.ts'
 import { gitFields } from '../git/run.ts'
@@ -23,7 +23,7 @@ export function writtenPaths(changes: FileChange[]): string[] {
 export function recordOn(feature: EntryRecord, commit: string, files: string[]): void {
   saveEntry(feature, {
     commits: distinct([...feature.commits, commit]),
-    files: distinct([...feature.files, ...files]),
+    files: distinct([...feature.files, ...files]).slice(0, Math.max(MAX_FILES, feature.files.length)),
   })
 }
 

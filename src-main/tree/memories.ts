@@ -2,7 +2,7 @@ import type { Memory } from '#shared/tree.ts'
 import { insert, remove, update } from '../store/rows.ts'
 import { all, db, first } from '../store/store.ts'
 import type { Rows } from '../store/tables.ts'
-import { treeChanged } from './state.ts'
+import { dropConflictsOver, treeChanged } from './state.ts'
 
 /** Only a handoff is stored with a task. */
 export function storedMemory(
@@ -29,6 +29,7 @@ export function saveMemory(
     if (stored) remove('memories', stored.id)
   } else if (stored) update('memories', stored.id, { text, updatedAt: Date.now() })
   else insert('memories', { projectId, taskId, name, text, updatedAt: Date.now() })
+  if (taskId === null) dropConflictsOver({ projectId, kind: 'memory', key: name }, { text })
   treeChanged(projectId, 'export')
 }
 

@@ -1,7 +1,9 @@
+import type { Conflict, Values } from '#shared/tree.ts'
 import { enqueue } from '../operations/queue.ts'
 import { publish } from '../store/feed.ts'
 import { find } from '../store/rows.ts'
 import { beforeCommit, db, first, run } from '../store/store.ts'
+import { namesIn, pick } from './merge.ts'
 import type { TreeRecord } from './tables.ts'
 
 export function treeRecord(projectId: number): TreeRecord {
@@ -13,6 +15,20 @@ export function treeRecord(projectId: number): TreeRecord {
 export function updateTree(projectId: number, values: Partial<TreeRecord>): void {
   run(db.replaceInto('trees').values({ ...treeRecord(projectId), ...values }))
   treeChanged(projectId)
+}
+
+/** Writing the value that a Conflict holds settles it. */
+export function dropConflictsOver(
+  subject: Pick<Conflict, 'projectId' | 'kind' | 'key'>,
+  written: Values,
+): void {
+  const values = namesIn(written).map((name) => pick(written, [name]))
+  run(
+    db
+      .deleteFrom('conflicts')
+      .where((eb) => eb.and(subject))
+      .where('other', 'in', values),
+  )
 }
 
 /** What a change calls for: a look at the files that features name, or fresh exported files. */

@@ -8,7 +8,7 @@ import { all, db, first } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { childrenOf, parentOf } from '../tasks/behaviour.ts'
-import { entriesOf, saveEntry, taskIdsOf } from './entries.ts'
+import { entriesOf, saveEntry, storedEntry, taskIdsOf } from './entries.ts'
 import { recordOn, writtenPaths } from './impact.ts'
 import { acceptProposals, handOver, listProposals } from './proposals.ts'
 import { treeChanged } from './state.ts'
@@ -52,7 +52,8 @@ export function carryIntoTree(taskId: number): void {
   const { projectId, parentId } = task
   if (parentId !== null) return handOver(taskId, parentId)
 
-  const count = listProposals(taskId).length
+  const proposals = listProposals(taskId)
+  const count = proposals.length
   const { warnings } = acceptProposals(taskId)
   if (count > 0) {
     const clash = {
@@ -76,7 +77,10 @@ export function carryIntoTree(taskId: number): void {
       'in',
       family.map(({ id }) => id),
     )
-  for (const entry of all(marked)) saveEntry(entry, { beingModified: 'none' })
+  const markedWhenAdded = proposals.flatMap(({ kind, key, after }) =>
+    kind !== 'memory' && after.beingModified ? (storedEntry(projectId, kind, key) ?? []) : [],
+  )
+  for (const entry of [...all(marked), ...markedWhenAdded]) saveEntry(entry, { beingModified: 'none' })
   for (const { featureId } of family) activateIfBuilt(featureId)
   if (task.landedCommit === null || !first(entriesOf(projectId, 'feature').select('id').limit(1))) return
   if (family.some(({ featureId }) => featureId !== null)) enqueue('record', task, {})

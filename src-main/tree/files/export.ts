@@ -19,7 +19,8 @@ const turns = new PQueue({ concurrency: 1 })
 /** Says whether it wrote. Throws, with the reason, if the file is not Forge's to replace. */
 async function writeOwnFile(folder: string, path: string, text: string, ownHash?: string): Promise<boolean> {
   const file = join(folder, path)
-  for (const above of new Set([folder, dirname(file)])) {
+  const names = path.split('/')
+  for (const above of names.map((_, depth) => join(folder, ...names.slice(0, depth)))) {
     const stat = await statOf(above)
     if (!stat) await mkdir(above)
     else if (!stat.isDirectory())
@@ -30,7 +31,7 @@ async function writeOwnFile(folder: string, path: string, text: string, ownHash?
   const found = stat && hashOf(await readFile(file))
   if (found === hashOf(text)) return false
   if (found && found !== ownHash) {
-    const remedy = /^(FEATURES|WORKFLOWS)/.test(path) ? 'Move or delete it' : 'Import it, or delete it,'
+    const remedy = /^(FEATURES|WORKFLOWS|ralph)/.test(path) ? 'Move or delete it' : 'Import it, or delete it,'
     throw new Error(`It has text that Forge did not write. ${remedy} and export again.`)
   }
   const draft = join(dirname(file), `.${randomUUID()}`)
@@ -39,9 +40,15 @@ async function writeOwnFile(folder: string, path: string, text: string, ownHash?
   return true
 }
 
-async function writeAll(projectId: number): Promise<ExportReport> {
-  const folder = join(get('projects', projectId).path, FOLDER)
-  const files: { path: string; text: string; name?: string }[] = [
+interface OwnFile {
+  path: string
+  text: string
+  /** The memory that it holds. */
+  name?: string
+}
+
+async function treeFiles(projectId: number): Promise<OwnFile[]> {
+  return [
     { path: 'FEATURES.md', text: await markdownOf(projectId, 'feature') },
     { path: 'WORKFLOWS.md', text: await markdownOf(projectId, 'workflow') },
     ...listMemories({ projectId, taskId: null }).map((memory) => ({
@@ -49,6 +56,10 @@ async function writeAll(projectId: number): Promise<ExportReport> {
       path: memoryPath(memory.name),
     })),
   ]
+}
+
+async function writeAll(projectId: number, files: OwnFile[]): Promise<ExportReport> {
+  const folder = join(get('projects', projectId).path, FOLDER)
   const report: ExportReport = { written: [], skipped: [] }
   for (const { path, text, name } of files) {
     try {
@@ -67,8 +78,9 @@ async function writeAll(projectId: number): Promise<ExportReport> {
   return report
 }
 
-export function exportTree(projectId: number): Promise<ExportReport> {
-  return turns.add(() => writeAll(projectId))
+/** Writes the tree and the memories to `.feat-tree/`, or else the given files. */
+export function exportTree(projectId: number, files?: OwnFile[]): Promise<ExportReport> {
+  return turns.add(async () => writeAll(projectId, files ?? (await treeFiles(projectId))))
 }
 
 export const keepExported: Perform<'export'> = async ({ projectId }) => {

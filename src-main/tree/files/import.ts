@@ -75,7 +75,8 @@ export async function importTree(projectId: number, preview: boolean): Promise<I
     const current = storedValues(projectId, kind, key)
     const isUnchanged = last && namesIn(differing(values, before)).length === 0
     const isNew = !last && (!current || current.text === '')
-    counts[kind][isUnchanged ? 'unchanged' : isNew ? 'added' : 'updated']++
+    if (isUnchanged) counts[kind].unchanged++
+    else counts[kind][isNew ? 'added' : 'updated']++
     if (preview) {
       if (!isUnchanged && !isNew) conflicts += current ? merge(before, values, current).clashes.length : 1
       return

@@ -118,7 +118,7 @@ function translate(
     }
     extra[column] = Buffer.isBuffer(value) ? { base64: value.toString('base64') } : value
     const old = column === 'status' && OLD_STATUSES.get(value)
-    if (old) oddities.add(`The old status ${String(value)} was read as ${Object.values(old).join(' and ')}.`)
+    if (old) oddities.add(`The old status ${JSON.stringify(value)} was read as ${old.status}.`)
     else if (field)
       oddities.add(
         `${key}: its ${column} was not fully understood, and is kept as it was: ${JSON.stringify(extra[column]).slice(0, 80)}`,
