@@ -46,6 +46,8 @@ interface Setting {
   checks: string[]
   /** Recent commit subjects of the repository. */
   subjects: string[]
+  /** What the tree and the memories have to say. */
+  brief: string
 }
 
 function houseRules({ checks, subjects }: Setting): string {
@@ -102,6 +104,7 @@ export function composePrompt(setting: Setting): Prompt {
       taskText(task),
       task.role === 'implementer' ? houseRules(setting) : behaviourOf(task).assignment?.(task),
       parent && behaviourOf(parent).briefChild?.(parent, task),
+      setting.brief,
       plan,
       summary(task, earlier),
       said && `## Now\n\n${said}`,

@@ -3,6 +3,7 @@ import type { Access, Instance } from '#shared/agent.ts'
 import { Problem } from '#shared/problem.ts'
 import { provideWorktree } from '../environments/prepare.ts'
 import { branchTip, recentSubjects } from '../git/refs.ts'
+import { openingBrief } from '../mcp/brief.ts'
 import type { Perform } from '../operations/queue.ts'
 import { needsPlan } from '../plans/plans.ts'
 import { loginEnvironment } from '../processes/environment.ts'
@@ -85,11 +86,12 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
   if (inTerminal && !conversation) throw new Problem('The agent has no conversation to continue yet.')
   const strategyId = inTerminal ? 'terminal' : DRIVERS[instance.driver].strategy
   const folder = attachmentFolder(task.key)
-  const [strategy, program, targetTip, subjects] = await Promise.all([
+  const [strategy, program, targetTip, subjects, brief] = await Promise.all([
     STRATEGIES[strategyId](),
     resolveLaunch(instance, { access, resumeInTerminal: (inTerminal && conversation) || undefined }),
     branchTip(project.path, target),
     conversation ? [] : recentSubjects(project.path, base, STYLE_SAMPLES),
+    conversation ? '' : openingBrief(task),
     mkdir(folder, { recursive: true }),
   ])
   signal.throwIfAborted()
@@ -99,7 +101,7 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
     const messages = inTerminal ? [] : unsentMessages(taskId)
     if (!inTerminal && messages.length === 0) return
     const checks = project.settings.checks.map(({ command }) => command)
-    const prompt = composePrompt({ task: now, access, fresh: !conversation, checks, subjects })
+    const prompt = composePrompt({ task: now, access, fresh: !conversation, checks, subjects, brief })
     const policy = { access, involvement: now.involvement, rules: project.settings.allowRules }
     const startedAt = Date.now()
     const kept = liveRun(taskId)
@@ -128,6 +130,7 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
       update('messages', id, { turnId: turn.id })
       if (text || attachments.length > 0) record(taskId, { type: 'message', from, text, attachments })
     }
+    if (!conversation) note(taskId, 'agent', `Briefed ${shortNameOf(instance)}`, { detail: prompt.text })
     if (inTerminal) note(taskId, 'agent', `You took over in ${shortNameOf(instance)}'s own terminal`)
     update('tasks', taskId, {
       instanceId: instance.id,
