@@ -12,6 +12,8 @@ import { Sidebar } from './Sidebar.tsx'
 
 const Home = onDemand(async () => (await import('./Home.tsx')).Home)
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen)
+const MemoryScreen = onDemand(async () => (await import('../memory/MemoryScreen.tsx')).MemoryScreen)
+const TreeScreen = onDemand(async () => (await import('../tree/TreeScreen.tsx')).TreeScreen)
 const ProjectScreen = onDemand(async () => (await import('../projects/ProjectScreen.tsx')).ProjectScreen)
 const SettingsScreen = onDemand(async () => (await import('../settings/SettingsScreen.tsx')).SettingsScreen)
 const TaskScreen = onDemand(async () => (await import('../task/TaskScreen.tsx')).TaskScreen)
@@ -31,6 +33,12 @@ function screenFor(route: Route, project: Project | undefined): ReactElement | u
       return <TaskScreen route={route} />
     case 'board':
       return project && <BoardScreen project={project} />
+    case 'features':
+      return <TreeScreen projectId={route.projectId} kind="feature" selected={route.key} />
+    case 'workflows':
+      return <TreeScreen projectId={route.projectId} kind="workflow" selected={route.key} />
+    case 'memory':
+      return <MemoryScreen projectId={route.projectId} selected={route.name} />
     case 'project':
       return project && <ProjectScreen project={project} />
   }

@@ -1,9 +1,12 @@
 import { clsx } from 'clsx'
 import {
+  BookOpen,
   FolderGit2,
   Inbox,
+  ListTree,
   type LucideIcon,
   Plus,
+  RouteIcon,
   Settings,
   SlidersHorizontal,
   SquareKanban,
@@ -17,6 +20,9 @@ import { navigate, type Route } from './route.ts'
 
 const PROJECT_LINKS = [
   { screen: 'board', label: 'Board', icon: SquareKanban },
+  { screen: 'features', label: 'Features', icon: ListTree },
+  { screen: 'workflows', label: 'Workflows', icon: RouteIcon },
+  { screen: 'memory', label: 'Memory', icon: BookOpen },
   { screen: 'project', label: 'Project settings', icon: SlidersHorizontal },
 ] as const
 

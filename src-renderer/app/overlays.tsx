@@ -12,7 +12,7 @@ export const TaskDialog = onDemand(async () => (await import('../editor/TaskDial
 /** The one dialog or menu that is open over the window. */
 const useOverlay = create<{ shown: ReactElement | null }>(() => ({ shown: null }))
 
-function show(render: (onClose: () => void) => ReactElement): void {
+export function show(render: (onClose: () => void) => ReactElement): void {
   // A menu closes after its item has run, and the item may have opened a dialog.
   const shown = render(() =>
     useOverlay.setState((state) => (state.shown === shown ? { shown: null } : state)),

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Card } from '#shared/task.ts'
+import type { SubjectKind } from '#shared/tree.ts'
 
 export type TaskTab = 'activity' | 'plan' | 'changes' | 'terminal'
 
@@ -8,6 +9,9 @@ export type Route =
   | { screen: 'board' | 'project'; projectId: number }
   /** `terminal` is the key of the terminal to show in that tab. */
   | { screen: 'task'; projectId: number; taskId: number; tab: TaskTab; terminal?: string }
+  /** `key` is that of the entry on show. */
+  | { screen: 'features' | 'workflows'; projectId: number; key?: string }
+  | { screen: 'memory'; projectId: number; name?: string }
   | { screen: 'inbox' | 'settings' | 'home' }
 
 /** `projectId` is the project that the sidebar has open, which the inbox and settings leave as it was. */
@@ -28,6 +32,12 @@ export function navigate(route: Route): void {
 export function openTask(task: Pick<Card, 'id' | 'projectId' | 'status'>, tab?: TaskTab): void {
   const usual = task.status === 'review' ? 'changes' : 'activity'
   navigate({ screen: 'task', projectId: task.projectId, taskId: task.id, tab: tab ?? usual })
+}
+
+export function openEntry(projectId: number, kind: SubjectKind, key: string): void {
+  navigate(
+    kind === 'memory' ? { screen: kind, projectId, name: key } : { screen: `${kind}s`, projectId, key },
+  )
 }
 
 /** Goes back to the inbox if the task was opened from there, and else to its board. */

@@ -6,6 +6,15 @@ import { queries } from './client.ts'
 /** The reads of one task that any change to its records outdates. */
 const TASK_READS: MethodName[] = ['task.get', 'review.sheet', 'comment.list', 'plan.revisions']
 
+const TREE_READS: MethodName[] = [
+  'tree.outline',
+  'tree.state',
+  'tree.search',
+  'entry.get',
+  'memory.list',
+  'board.features',
+]
+
 function outdatedBy(change: Change): unknown[][] {
   switch (change.topic) {
     case 'task': {
@@ -31,6 +40,13 @@ function outdatedBy(change: Change): unknown[][] {
       ]
     case 'agents':
       return [['agent.list'], ['card'], ['task.get']]
+    case 'tree':
+      return [
+        ...TREE_READS.map((method) => [method, { projectId: change.projectId }]),
+        ['tree.impact'],
+        ['proposal.list'],
+        ['conflict.list'],
+      ]
     case 'search':
       return [['search.settings'], ['tree.search']]
     case 'storage':
