@@ -80,6 +80,8 @@ export interface Overview {
   /** Open Decisions and reviews, across projects. */
   waiting: number
   runningAgents: number
+  /** An autopilot night is under way, so the machine is kept awake. */
+  nightRunning: boolean
   spentTodayUsd: number
   settings: AppSettings
 }

@@ -44,7 +44,17 @@ export type Role =
 export type Intent = 'none' | 'start' | 'stop' | 'cancel'
 
 /** The Operations that a task waits for. It runs one at a time. */
-export type Step = 'prepare' | 'run' | 'capture' | 'verify' | 'update' | 'restore' | 'land' | 'cleanup'
+export type Step =
+  | 'prepare'
+  | 'run'
+  | 'capture'
+  | 'verify'
+  | 'examine'
+  | 'walk'
+  | 'update'
+  | 'restore'
+  | 'land'
+  | 'cleanup'
 
 /** The inputs of every rule about a task, read from its records. */
 export interface TaskFacts {

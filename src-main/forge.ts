@@ -14,6 +14,9 @@ import { agentHandlers } from './agents/handlers.ts'
 import { addUsualInstances, findInstalled } from './agents/instances.ts'
 import { endAllRuns } from './agents/run.ts'
 import { recoverRuns, startTurn, stopForExit } from './agents/supervisor.ts'
+import { examine, walkWorkflow } from './autopilot/examine.ts'
+import { autopilotHandlers } from './autopilot/handlers.ts'
+import { nightBehaviour, stopWatchingNights, watchNights } from './autopilot/night.ts'
 import { writeLauncher } from './cli/launcher.ts'
 import { serve } from './cli/server.ts'
 import { decisionHandlers, raiseFailedOperation } from './decisions/answer.ts'
@@ -23,6 +26,8 @@ import { restoreCheckpoint } from './environments/restore.ts'
 import { keepSpare } from './environments/spare.ts'
 import { storageHandlers } from './environments/storage.ts'
 import type { Handlers } from './handlers.ts'
+import { iterationBehaviour } from './iterations/behaviour.ts'
+import { iterationHandlers } from './iterations/handlers.ts'
 import { forecast } from './landing/forecast.ts'
 import { land } from './landing/land.ts'
 import { stopLooking } from './landing/lookSoon.ts'
@@ -40,8 +45,10 @@ import { commentHandlers } from './reviews/comments.ts'
 import { diffHandlers } from './reviews/diffs.ts'
 import { reviewHandlers } from './reviews/handlers.ts'
 import { secondOpinion } from './reviews/opinion.ts'
+import { bootstrapBehaviour, brainstormBehaviour, skillHandlers } from './skills/skills.ts'
 import { onTouched, subscribe } from './store/feed.ts'
 import { closeStore, openStore, transaction } from './store/store.ts'
+import { setBehaviours } from './tasks/behaviour.ts'
 import { taskHandlers } from './tasks/handlers.ts'
 import { stopWaking, wakePaused } from './tasks/pause.ts'
 import { refreshTasks } from './tasks/refresh.ts'
@@ -71,6 +78,9 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...mcpHandlers,
   ...treeHandlers,
   ...searchHandlers,
+  ...skillHandlers,
+  ...iterationHandlers,
+  ...autopilotHandlers,
 }
 
 const OPERATIONS = {
@@ -83,6 +93,8 @@ const OPERATIONS = {
   land,
   cleanup: cleanUp,
   opinion: secondOpinion,
+  examine,
+  walk: walkWorkflow,
   spare: keepSpare,
   trial: tryOnBase,
   forecast,
@@ -90,6 +102,13 @@ const OPERATIONS = {
   record: recordLanding,
   audit,
   export: keepExported,
+}
+
+const BEHAVIOURS = {
+  iteration: iterationBehaviour,
+  autopilot: nightBehaviour,
+  bootstrap: bootstrapBehaviour,
+  brainstorm: brainstormBehaviour,
 }
 
 interface Origin {
@@ -130,6 +149,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
   mkdirSync(dataFolder(), { recursive: true, mode: 0o700 })
   openStore(dataFolder('forge.db'))
   onTouched(refreshTasks)
+  setBehaviours(BEHAVIOURS)
   offerTools(TOOLS)
   writeLauncher()
   openSearch()
@@ -139,6 +159,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     recoverChecks()
     expireOldRecords()
     wakePaused()
+    watchNights()
   })
   // Nothing new may start in a worktree until what the last launch left running there has ended.
   const started = Promise.all([
@@ -182,6 +203,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
       await Promise.all([operations, endAllRuns(), closeTerminals()])
       await endAllFamilies()
       stopWaking()
+      stopWatchingNights()
       stopLooking()
       closeSearch()
       closeStore()

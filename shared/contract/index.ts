@@ -1,6 +1,8 @@
 import type { z } from 'zod'
 import type { Change } from '../change.ts'
+import { autopilotMethods } from './autopilot.ts'
 import { diffMethods } from './diffs.ts'
+import { lifecycleMethods } from './lifecycle.ts'
 import { mcpMethods } from './mcp.ts'
 import { id, line, scriptable, takes } from './method.ts'
 import { projectMethods } from './projects.ts'
@@ -28,6 +30,8 @@ export const contract = {
   ...treeMethods,
   ...searchMethods,
   ...mcpMethods,
+  ...lifecycleMethods,
+  ...autopilotMethods,
   ...desktopMethods,
 }
 

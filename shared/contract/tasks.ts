@@ -15,7 +15,7 @@ import {
 } from '../task.ts'
 import { id, line, objectId, ofProject, ofTask, prose, scriptable, takes, text } from './method.ts'
 
-const uploads = z
+export const uploads = z
   .array(
     z.object({
       name: text(255).min(1),
@@ -30,7 +30,7 @@ const uploads = z
 
 export type Upload = z.output<typeof uploads>[number]
 
-const title = text(MAX_TITLE_CHARS)
+export const title = text(MAX_TITLE_CHARS)
   .trim()
   .min(1, 'A task needs a title')
   .regex(/^[^\r\n]*$/, 'A title is one line')

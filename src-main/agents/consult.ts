@@ -1,40 +1,51 @@
 import { randomUUID } from 'node:crypto'
 import type { Instance, TurnEnd, Usage } from '#shared/agent.ts'
 import { admit } from '../mcp/credentials.ts'
+import type { Task } from '../store/tables.ts'
 import { dataFolder } from '../workspace.ts'
 import { DRIVERS, STRATEGIES } from './drivers.ts'
 import { resolveLaunch } from './launch.ts'
+import { judgeFor } from './requests.ts'
 import { addUsage, NO_USAGE } from './turns.ts'
 
-const NOBODY = 'Nobody is there to ask. Go on with what you can read.'
+const NOBODY = 'Nobody is there to ask. Go on with what you are allowed to do.'
 
-/** Has an agent answer one prompt, in a fresh conversation in which it may only read. */
+/** Has an agent answer one prompt, in a fresh conversation. Only a tester may do more than read. */
 export async function consult(
   instance: Instance,
   cwd: string,
   text: string,
   signal: AbortSignal,
   /** The task under review. Its tree can then be read. */
-  about?: { projectId: number; taskId: number },
+  about?: { task: Task; role: 'reviewer' | 'tester'; access: 'read' | 'edit' },
 ): Promise<TurnEnd & { reply: string; usage: Usage }> {
+  const asked = about?.access ?? 'read'
+  const access = asked === 'edit' && instance.unrestricted ? 'unrestricted' : asked
   const [strategy, program] = await Promise.all([
     STRATEGIES[DRIVERS[instance.driver].strategy](),
-    resolveLaunch(instance, { access: 'read' }),
+    resolveLaunch(instance, { access }),
   ])
   signal.throwIfAborted()
   let last = { id: '', text: '' }
   let usage = NO_USAGE
   const logFile = dataFolder('logs', 'consultations', `${randomUUID()}.log`)
   const fresh = { conversation: null, priorCostUsd: 0, attachmentFolder: cwd, logFile }
-  const launch = { ...program, ...fresh, cwd, model: instance.model, access: 'read' } as const
-  const admitted = about && admit(launch, { caller: { ...about, role: 'reviewer' } })
+  const launch = { ...program, ...fresh, cwd, model: instance.model, access } as const
+  const admitted =
+    about &&
+    admit(launch, { caller: { projectId: about.task.projectId, taskId: about.task.id, role: 'reviewer' } })
   const session = strategy.open(admitted?.launch ?? launch, {
     emit(event) {
       if (event.type === 'usage') usage = addUsage(usage, event.usage)
       if (event.type !== 'text' || event.thought) return
       last = { id: event.id, text: (event.id === last.id ? last.text : '') + event.delta }
     },
-    permit: () => Promise.resolve({ allow: false, reason: NOBODY }),
+    permit(permission) {
+      const allowed =
+        about?.role === 'tester' &&
+        judgeFor({ taskId: about.task.id, cwd, access }, permission, 'autonomous').verdict === 'allow'
+      return Promise.resolve(allowed ? { allow: true } : { allow: false, reason: NOBODY })
+    },
     ask: ({ recommended }) => Promise.resolve(recommended ?? NOBODY),
     show() {},
   })

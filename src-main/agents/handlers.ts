@@ -1,4 +1,3 @@
-import { mkdir } from 'node:fs/promises'
 import { DRIVER_IDS } from '#shared/agent.ts'
 import { messageOf, Problem } from '#shared/problem.ts'
 import type { Handlers } from '../handlers.ts'
@@ -7,34 +6,17 @@ import { changeProjectSettings } from '../projects/settings.ts'
 import { publish } from '../store/feed.ts'
 import { get, insert, remove, update } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
-import { dataFolder } from '../workspace.ts'
-import { consult } from './consult.ts'
 import { CAPABILITIES, DRIVERS } from './drivers.ts'
-import { findInstalled, isStructured, listInstances, shortNameOf } from './instances.ts'
-import { resolveLaunch } from './launch.ts'
+import { findInstalled, listInstances, shortNameOf } from './instances.ts'
 import { detectDriver } from './program.ts'
-
-/** Agents retry a refused key for minutes, and a person who pressed Test does not wait that long. */
-const TEST_LIMIT_MS = 60_000
+import { tryInstance } from './trial.ts'
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i
 
 async function test(instanceId: number, signal: AbortSignal): Promise<string> {
-  const instance = get('instances', instanceId)
   await loginEnvironment({ refresh: true })
   await findInstalled()
-  if (!isStructured(instance)) return `Found ${(await resolveLaunch(instance, { access: 'read' })).command}.`
-  const cwd = dataFolder('empty')
-  await mkdir(cwd, { recursive: true })
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(TEST_LIMIT_MS)])
-  const { outcome, detail, reply } = await consult(instance, cwd, 'Reply with the one word: ready', limited)
-  if (outcome === 'completed') return `It answered: ${reply.slice(0, 200)}`
-  const { signIn } = DRIVERS[instance.driver]
-  if (outcome === 'interrupted')
-    throw new Problem(`It gave no answer in a minute. It may not be signed in. ${signIn}`)
-  throw new Problem(
-    outcome === 'signed_out' ? `It is not signed in. ${signIn}` : (detail ?? `It ${outcome}.`),
-  )
+  return tryInstance(get('instances', instanceId), signal)
 }
 
 export const agentHandlers: Handlers<`agent.${'list' | 'detect' | 'save' | 'remove' | 'test'}`> = {

@@ -9,18 +9,12 @@ import type { RunRecord, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { behaviourOf, isUnattended } from '../tasks/behaviour.ts'
 import { askForTurn, unsentMessages } from '../tasks/messages.ts'
-import { pause } from '../tasks/pause.ts'
+import { limitLiftsAt, pause } from '../tasks/pause.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { DRIVERS } from './drivers.ts'
 import { isStructured, listInstances, shortNameOf } from './instances.ts'
 import { proposedMessage } from './prompt.ts'
 import { turnsOf } from './turns.ts'
-
-/** For a limit with no stated end. The wait doubles with each one in a row. */
-const FIRST_WAIT_MS = 60_000
-const LONGEST_WAIT_MS = 30 * 60_000
-/** Providers' clocks and this machine's differ a little. */
-const RESET_MARGIN_MS = 2000
 
 /** "Change agent", once for each other agent that is installed. */
 export function otherAgents({ instanceId }: Task): DecisionOption[] {
@@ -41,7 +35,10 @@ function raiseFailure(
   if (isUnattended(task) && !signedOut) {
     return sendBack(task.id, { topic: 'agent', title, instruction: 'Carry on.', output: detail ?? '' })
   }
-  note(task.id, 'agent', title, { tone: 'fail', detail })
+  note(task.id, 'agent', title, {
+    tone: 'fail',
+    detail: openDecisions(task.id).length > 0 ? detail : undefined,
+  })
   // The answer to what it had asked resumes it just as well.
   if (openDecisions(task.id).length > 0) return
   raise(task.id, {
@@ -65,13 +62,12 @@ function waitOutLimit(task: Task, { instance }: RunRecord, { resetAt, detail }: 
     .toReversed()
     .findIndex(({ outcome }) => outcome !== 'rate_limited')
   const limits = inARow < 0 ? turnsOf(task.id).length : inARow
-  const guess = Date.now() + Math.min(FIRST_WAIT_MS * 2 ** (limits - 1), LONGEST_WAIT_MS)
   note(task.id, 'agent', `${shortNameOf(instance)} reached a rate limit. The task resumes when it lifts.`, {
     tone: 'warn',
     detail,
   })
   askForTurn(task.id)
-  pause(task.id, resetAt && resetAt > Date.now() ? resetAt + RESET_MARGIN_MS : guess)
+  pause(task.id, limitLiftsAt(resetAt ?? 0, limits))
 }
 
 function awaitsAnswer(taskId: number): boolean {

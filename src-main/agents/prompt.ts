@@ -1,4 +1,5 @@
 import type { Access } from '#shared/agent.ts'
+import { bullets, paragraphs } from '#shared/documents.ts'
 import { approvedPlan, latestPlan } from '../plans/plans.ts'
 import { ofTask } from '../store/rows.ts'
 import { all } from '../store/store.ts'
@@ -13,14 +14,6 @@ const SUMMARY_ENTRY_CHARS = 3000
 
 const PLAN_FIRST =
   'Write a plan for this task in Markdown, and change no files. Give the whole plan each time, also when you revise it. A person approves it before any work starts.'
-
-export function paragraphs(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join('\n\n')
-}
-
-export function bullets(heading: string, lines: string[]): string {
-  return lines.length > 0 ? `${heading}\n${lines.map((line) => `- ${line}`).join('\n')}` : ''
-}
 
 /** The task as any agent is told of it. */
 export function taskText({ id, number, title, goal }: Task): string {
@@ -103,7 +96,7 @@ export function composePrompt(setting: Setting): Prompt {
     text: paragraphs(
       taskText(task),
       task.role === 'implementer' ? houseRules(setting) : behaviourOf(task).assignment?.(task),
-      parent && behaviourOf(parent).briefChild?.(parent, task),
+      parent && behaviourOf(parent).briefChild?.(parent),
       setting.brief,
       plan,
       summary(task, earlier),

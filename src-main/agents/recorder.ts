@@ -20,6 +20,8 @@ interface Item<Body extends Activity = Activity> {
 
 type ItemOf<Type extends Activity['type']> = Item<Extract<Activity, { type: Type }>>
 
+const THINKING = { kind: 'thinking', text: 'Thinking' } as const
+
 const waiting = new Set<Recorder>()
 
 function flushAll(): void {
@@ -37,7 +39,7 @@ export class Recorder {
   #text: { id: string; item: ItemOf<'text'> } | undefined
   #replyId: string | undefined
   #reads: ItemOf<'reads'> | undefined
-  #doing: Pick<Doing, 'kind' | 'text'> = { kind: 'thinking', text: 'Thinking' }
+  #doing: Pick<Doing, 'kind' | 'text'> = THINKING
 
   constructor(taskId: number, agent: string) {
     this.#taskId = taskId
@@ -91,7 +93,8 @@ export class Recorder {
 
   #addCall(id: string, call: ToolCall): void {
     const known = this.#calls.get(id) ?? { startedAt: Date.now() }
-    this.#doing = { kind: call.kind, text: call.target }
+    this.#doing =
+      call.state === 'running' || call.kind !== 'command' ? { kind: call.kind, text: call.target } : THINKING
     if (call.state === 'running') this.#calls.set(id, known)
     else this.#calls.delete(id)
     // Reads are many and quick, so those that succeed share one line.

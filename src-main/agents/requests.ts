@@ -2,7 +2,8 @@ import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import type { Access, Permission, Question } from '#shared/agent.ts'
 import type { DecisionOption, DecisionRequest } from '#shared/decision.ts'
-import { judge, rulesFor } from '#shared/permissions.ts'
+import { judge, type Judgement, rulesFor } from '#shared/permissions.ts'
+import type { Involvement } from '#shared/task.ts'
 import { raise, settle, withdraw } from '../decisions/decisions.ts'
 import { get, ofTask, update } from '../store/rows.ts'
 import { first, transaction } from '../store/store.ts'
@@ -73,18 +74,26 @@ function describe(permission: Permission, cwd: string): Pick<DecisionRequest, 't
   }
 }
 
-export async function permit(asker: Asker, permission: Permission, signal: AbortSignal): Promise<Verdict> {
-  const { taskId, cwd, access } = asker
-  const { involvement, projectId } = get('tasks', taskId)
-  const { allowRules: rules, checks } = get('projects', projectId).settings
+export function judgeFor(
+  { taskId, cwd, access }: Omit<Asker, 'agent'>,
+  permission: Permission,
+  involvement: Involvement,
+): Judgement {
+  const { allowRules: rules, checks } = get('projects', get('tasks', taskId).projectId).settings
   const inWorktree = (path: string): string | null => within(cwd, path)
-  const judgement = judge(permission, {
+  return judge(permission, {
     access,
     involvement,
     rules,
     checks: checks.map(({ command }) => command),
     inWorktree,
   })
+}
+
+export async function permit(asker: Asker, permission: Permission, signal: AbortSignal): Promise<Verdict> {
+  const { taskId, cwd } = asker
+  const { involvement } = get('tasks', taskId)
+  const judgement = judgeFor(asker, permission, involvement)
   if (judgement.verdict === 'allow' && judgement.routine) return { allow: true }
 
   const described = describe(permission, cwd)

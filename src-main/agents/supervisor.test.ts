@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { ask, fail, hang, plan, run, say, write } from '../../e2e/fixtures/model.ts'
+import { verdict } from '../../e2e/fixtures/stages.ts'
 import { check, openWorkspace } from '../../e2e/fixtures/workspace.ts'
 import { Family } from '../processes/family.ts'
 import { listProcesses } from '../processes/table.ts'
@@ -212,15 +213,12 @@ describe('involvement', () => {
     ])
   })
 
-  const verdict = (word, findings = []) =>
-    say(`\`\`\`json\n${JSON.stringify({ verdict: word, summary: 'Read it.', findings })}\n\`\`\``)
-
   test('Autonomous takes recommendations, is denied the rest, and lands on checks and a reviewer', async () => {
     const { shop, model, until } = await setUp({ checks: [check('test', 'test -f a')] })
     model.scriptFor(
       'You are reviewing another agent',
       write('sabotage', 'x'),
-      verdict('request_changes', [{ body: 'Say more' }]),
+      verdict('request_changes', 'Thin.', [{ body: 'Say more' }]),
       verdict('approve'),
     )
     const steps = [

@@ -4,6 +4,7 @@ import { messageOf, Problem } from '#shared/problem.ts'
 import manifest from '../../package.json' with { type: 'json' }
 import { bridge } from '../mcp/bridge.ts'
 import { caller, credential, quitApp } from './client.ts'
+import { addLifecycleCommands } from './lifecycle.ts'
 import { plain, print } from './output.ts'
 import { addTaskCommands } from './tasks.ts'
 
@@ -42,7 +43,13 @@ export async function main(args: string[], appCommand: () => string[]): Promise<
         `${project.name} is a project: ${project.path}, landing on ${project.baseBranch}`,
       )
     })
-  addTaskCommands(program, call)
+  let found: Promise<{ id: number }> | undefined
+  const projectId = async (): Promise<number> => {
+    found ??= call('project.find', { path: resolve(program.opts<{ project: string }>().project) })
+    return (await found).id
+  }
+  addTaskCommands(program, call, projectId)
+  addLifecycleCommands(program, call, projectId)
   program
     .command('mcp')
     .description("serve the project's features, workflows and memories to an MCP client, on stdio")
@@ -50,8 +57,7 @@ export async function main(args: string[], appCommand: () => string[]): Promise<
     .action(async ({ run }: { run?: boolean }) => {
       // As an outside client, a Run's edits would apply without a review.
       if (run && !credential) throw new Problem("The agent withheld the Run's credential from its server.")
-      const path = resolve(program.opts<{ project: string }>().project)
-      await bridge(call, credential ? null : (await call('project.find', { path })).id)
+      await bridge(call, credential ? null : await projectId())
     })
   program
     .command('quit')

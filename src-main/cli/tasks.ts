@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import type { ActivityItem } from '#shared/activity.ts'
 import type { Result } from '#shared/contract/index.ts'
@@ -43,7 +42,7 @@ function parseSeconds(text: string): number {
   return Math.min(Number(text), MAX_TIMEOUT_SECONDS)
 }
 
-function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+export function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
   return (text, earlier) => [...(earlier ?? []), parse(text)]
 }
 
@@ -54,13 +53,9 @@ function withBasics(command: Command): Command {
     .option('--after <number>', 'a task that must land first (repeatable)', repeated(parseNumber))
 }
 
-export function addTaskCommands(program: Command, call: Call): void {
+export function addTaskCommands(program: Command, call: Call, projectId: () => Promise<number>): void {
   const tasks = program.command('task').description('add, start, read and wait for tasks')
 
-  let found: Promise<{ id: number }> | undefined
-  const projectId = async (): Promise<number> =>
-    (await (found ??= call('project.find', { path: resolve(program.opts<{ project: string }>().project) })))
-      .id
   const find = async (number: number): Promise<Result<'task.show'>> =>
     call('task.show', { projectId: await projectId(), number })
   const onTask = (name: string, description: string): Command =>

@@ -6,6 +6,7 @@ import { messageOf } from '#shared/problem.ts'
 import type { Forge } from '../forge.ts'
 import type { Handlers } from '../handlers.ts'
 import { dataFolder } from '../workspace.ts'
+import { keepAwakeForNights } from './awake.ts'
 import { keychain } from './keychain.ts'
 import { logError } from './log.ts'
 import { applicationMenu } from './menu.ts'
@@ -55,6 +56,7 @@ async function start(): Promise<void> {
   ])
   notifyOfAttention(forge, window)
   showTray(forge, window)
+  keepAwakeForNights(forge)
   flushCompileCache()
 }
 

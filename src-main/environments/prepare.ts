@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs'
 import { slugOf } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Project } from '#shared/project.ts'
-import type { TaskKind } from '#shared/task.ts'
 import { branchTip, findBranchTip, freeBranchName, isAncestor, mergeBase } from '../git/refs.ts'
 import { requireRepository } from '../git/repository.ts'
 import { restoreTree } from '../git/snapshot.ts'
@@ -13,21 +12,18 @@ import { get, ofTask, remove, update } from '../store/rows.ts'
 import { all, db, first, transaction } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
-import { parentOf } from '../tasks/behaviour.ts'
+import { behaviourOf, parentOf } from '../tasks/behaviour.ts'
 import { carrierOf, linked, worktreeOf } from '../tasks/facts.ts'
 import { returnSavedFiles } from './saved.ts'
 import { copyListedFiles, runSetup } from './setup.ts'
 import { takeSpare } from './spare.ts'
 import { findPlace, type Place, placeOf, planWorktree } from './worktrees.ts'
 
-function wantedBranch({ settings }: Project, { kind, number, title }: Task): string {
-  const patterns: Partial<Record<TaskKind, string>> = {
-    iteration: 'feat/{slug}',
-    autopilot: 'autopilot/{number}',
-  }
-  return (patterns[kind] ?? settings.branchPattern)
-    .replaceAll('{number}', String(number))
-    .replaceAll('{slug}', slugOf(title))
+function wantedBranch({ settings }: Project, task: Task): string {
+  const usual = settings.branchPattern
+    .replaceAll('{number}', String(task.number))
+    .replaceAll('{slug}', slugOf(task.title))
+  return behaviourOf(task).branch?.(task) ?? usual
 }
 
 /** A dependency may have landed on the base after the parent's branch left it. */

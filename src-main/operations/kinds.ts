@@ -16,6 +16,8 @@ export interface Intents {
   /** `force`: edits made after the landing are left to their checkpoint. */
   cleanup: { force?: boolean }
   opinion: { candidateId: number; instanceId: number; mayLand: boolean }
+  examine: { candidateId: number; role: 'tester' | 'reviewer' }
+  walk: { workflowId: number }
   spare: Nothing
   trial: Nothing
   forecast: { look: number[] }
@@ -36,6 +38,8 @@ export const STEP_FAILURES: Record<Step, string> = {
   run: 'The agent could not be started',
   capture: 'The work could not be committed',
   verify: 'The checks could not be run',
+  examine: 'The work could not be tested or reviewed',
+  walk: 'A workflow could not be tested',
   update: 'The update from the base failed',
   restore: 'The checkpoint could not be restored',
   land: 'The work could not land',

@@ -4,6 +4,7 @@ import type { MethodName } from '#shared/contract/index.ts'
 import { messageOf } from '#shared/problem.ts'
 import type { Overview, Project } from '#shared/project.ts'
 import { addInstance, listInstances } from '../agents/instances.ts'
+import { runningNights } from '../autopilot/records.ts'
 import { branchTip } from '../git/refs.ts'
 import { inspectRepository, requireRepository } from '../git/repository.ts'
 import type { Handlers } from '../handlers.ts'
@@ -32,6 +33,7 @@ function overview(): Overview {
     projects: listProjects().map((project) => ({ ...project, working: working(project.id) })),
     waiting: one(waiting).count,
     runningAgents: runningAgents(),
+    nightRunning: runningNights().length > 0,
     spentTodayUsd: one(today.select(({ fn }) => fn<number>('total', ['costUsd']).as('usd'))).usd,
     settings: appSettings(),
   }

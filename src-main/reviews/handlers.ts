@@ -11,7 +11,7 @@ import { lastVerdict } from '../tasks/card.ts'
 import { latestResults, proofOn, resultsOn } from '../verification/results.ts'
 import { commitMessage } from './capture.ts'
 import { lookForEdits, underReview } from './current.ts'
-import { heldBecause } from './opinion.ts'
+import { needsPersonBecause } from './opinion.ts'
 import { approve, requestChanges } from './verdicts.ts'
 
 function reviewingAgent(taskId: number): string | null {
@@ -45,7 +45,7 @@ function sheetOf(taskId: number): ReviewSheet | null {
     ),
     message: commitMessage(task),
     heldBecause:
-      task.involvement === 'autonomous' && task.status === 'review' ? heldBecause(candidate) : null,
+      task.involvement === 'autonomous' && task.status === 'review' ? needsPersonBecause(candidate) : null,
   }
 }
 
@@ -65,9 +65,11 @@ export const reviewHandlers: Handlers<`review.${Action}`> = {
     lookSoon(taskId)
     await lookForEdits(taskId)
   },
-  'review.acknowledge'({ commit, criterionId, met }) {
+  'review.acknowledge'({ taskId, commit, criterionId, met }) {
+    if (get('criteria', criterionId).taskId !== taskId)
+      throw new Problem("That is not one of this task's criteria.")
     update('criteria', criterionId, { acknowledgedOn: met ? commit : null })
-    touch(get('criteria', criterionId).taskId)
+    touch(taskId)
   },
   'review.setMessage'({ taskId, message }) {
     update('tasks', taskId, { message, messageEdited: true })

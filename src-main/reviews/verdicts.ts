@@ -1,14 +1,14 @@
+import { paragraphs } from '#shared/documents.ts'
 import { shortId } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Authority, Review } from '#shared/review.ts'
-import { paragraphs } from '../agents/prompt.ts'
 import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, update } from '../store/rows.ts'
 import { all } from '../store/store.ts'
 import { note } from '../tasks/activity.ts'
 import { tellAgent } from '../tasks/messages.ts'
-import { proofOn } from '../verification/results.ts'
+import { latestResults, proofOn, resultsOn } from '../verification/results.ts'
 import { commitMessage } from './capture.ts'
 import { sendDraftComments } from './comments.ts'
 import { type StoredCandidate, underReview } from './current.ts'
@@ -57,6 +57,26 @@ export function queueLanding({ id: candidateId, taskId }: StoredCandidate, autho
   const task = get('tasks', taskId)
   const { id } = insert('landings', { taskId, candidateId, authority, message: commitMessage(task) })
   enqueue('land', task, { landingId: id })
+}
+
+/** Why the candidate may not reach the base without a person, or null if it may. */
+export function heldBecause({ taskId, tree, sensitive }: StoredCandidate): string | null {
+  const { checks } = get('projects', get('tasks', taskId).projectId).settings
+  if (sensitive.length > 0) return 'It changes check scripts, test configuration, hooks or agent settings.'
+  if (
+    !latestResults(checks, resultsOn(taskId, tree)).some(
+      ({ required, state }) => required && state === 'passed',
+    )
+  ) {
+    return 'No required check has passed on it.'
+  }
+  return proofOn(taskId, tree, checks) === 'passed' ? null : 'Not all of its required checks have passed.'
+}
+
+export function landIfUnheld(candidate: StoredCandidate, by: 'agent' | 'gate'): void {
+  const reason = heldBecause(candidate)
+  if (reason) note(candidate.taskId, 'review', `It waits for your review. ${reason}`, { tone: 'warn' })
+  else queueLanding(candidate, { by, override: null })
 }
 
 export function approve(taskId: number, commit: string, reason: string | undefined): void {

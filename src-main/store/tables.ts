@@ -1,7 +1,9 @@
 import type { Generated } from 'kysely'
 import type { ActivityItem } from '#shared/activity.ts'
 import type { Access, Attachment, Instance, Outcome, StrategyId, Usage } from '#shared/agent.ts'
+import type { ItemState, Night, NightRecord } from '#shared/autopilot.ts'
 import type { DecisionRequest, Resolution } from '#shared/decision.ts'
+import type { Artifact, Iteration } from '#shared/iteration.ts'
 import type { PlanComment, PlanRevision } from '#shared/plan.ts'
 import type { AllowRule, AppSettings, Project } from '#shared/project.ts'
 import type { Authority, Candidate, ChangeSize, Review, ReviewComment } from '#shared/review.ts'
@@ -193,6 +195,15 @@ export interface Rows extends TreeRows, SearchRows {
   viewed: { taskId: number; path: string; mark: string }
   verifications: Verification & { projectId: number; taskId: number | null; tree: string }
   landings: Landing
+  iterations: OfTask & Iteration
+  artifacts: OfTask & Artifact
+  nights: OfTask &
+    Pick<Night, 'settings' | 'stoppedBecause' | 'startedAt' | 'endedAt'> & {
+      /** `outcome` is how the task stood when the night ended. */
+      items: { taskId: number; key: string; outcome?: ItemState }[]
+      phase: 'building' | 'workflows' | 'ended'
+    }
+  nightRecords: NightRecord & { nightId: number }
   operations: Operation
 }
 

@@ -5,6 +5,8 @@ import type { Rows, Task } from '../store/tables.ts'
 
 /** What a kind of task that is no card adds to the one work loop. Each hook runs inside a transaction. */
 export interface Behaviour {
+  /** The name that it wants for its branch. */
+  branch?(task: Task): string
   /** What the agent is to do in the task's present role, unless that is to implement it. */
   assignment?(task: Task): string
   /** A turn in such a role has completed. */
@@ -16,7 +18,7 @@ export interface Behaviour {
   /** Its own candidate has no failed required check. */
   checked?(task: Task, candidate: Rows['candidates']): void
   /** What the implementer of a child is told besides its task. */
-  briefChild?(parent: Task, child: Task): string
+  briefChild?(parent: Task): string | false
   childChecked?(parent: Task, candidate: Rows['candidates']): void
 }
 

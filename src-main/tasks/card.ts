@@ -9,6 +9,11 @@ import { latestResults, resultsOn } from '../verification/results.ts'
 import { doing } from './doing.ts'
 import { factsOf } from './facts.ts'
 
+/** The task once the open transaction has ended, and so with the status that was derived in it. */
+export function committed(taskId: number): Promise<Task> {
+  return Promise.resolve().then(() => get('tasks', taskId))
+}
+
 export function lastVerdict(taskId: number): Rows['reviews'] | undefined {
   return first(ofTask('reviews', taskId).where('kind', '=', 'person').orderBy('id', 'desc').limit(1))
 }

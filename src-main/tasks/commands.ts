@@ -9,7 +9,7 @@ import { conversationFor } from '../agents/supervisor.ts'
 import { openDecisions, settle, withdraw } from '../decisions/decisions.ts'
 import { activeOperations, cancel, ended, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
-import { get, remove, update } from '../store/rows.ts'
+import { get, latest, remove, update } from '../store/rows.ts'
 import { afterCommit, transaction } from '../store/store.ts'
 import type { Operation, Task } from '../store/tables.ts'
 import { carryIntoTree } from '../tree/tasks.ts'
@@ -20,17 +20,22 @@ import { askForTurn, tellAgent, unsentMessages } from './messages.ts'
 import { pause } from './pause.ts'
 
 /** Lets work go on, with a turn for the agent unless it has one coming or a candidate to show. */
-export function resume(taskId: number): void {
-  const task = get('tasks', taskId)
-  update('tasks', taskId, { intent: 'start', fixAttempts: 0 })
-  pause(taskId, null)
-  if (task.role === 'coordinator') {
-    for (const child of childrenOf(taskId)) if (child.intent === 'stop' && !isClosed(child)) resume(child.id)
-    return
-  }
+function goOn(task: Task): void {
+  update('tasks', task.id, { intent: 'start' })
+  pause(task.id, null)
+  const candidate = task.candidateOpen && latest('candidates', task.id)
   const revertsCleanly = task.reverts !== null && task.checkpoint === null
-  if (task.mode === 'agent' && !task.candidateOpen && !revertsCleanly && unsentMessages(taskId).length === 0)
-    askForTurn(taskId)
+  if (task.role === 'coordinator') {
+    for (const child of childrenOf(task.id)) if (child.intent === 'stop' && !isClosed(child)) goOn(child)
+  } else if (task.mode === 'agent' && unsentMessages(task.id).length > 0) return
+  else if (candidate) enqueue('verify', task, { candidateId: candidate.id })
+  else if (task.mode === 'agent' && !revertsCleanly) askForTurn(task.id)
+}
+
+/** The same at a person's word, which gives the agent its tries back. */
+export function resume(taskId: number): void {
+  update('tasks', taskId, { fixAttempts: 0 })
+  goOn(get('tasks', taskId))
 }
 
 export function startTask(taskId: number): void {
@@ -61,7 +66,9 @@ export function halt(taskId: number, intent: Exclude<Intent, 'start'>): Operatio
   for (const { id, text, attachments } of unsentMessages(taskId)) {
     if (!text && attachments.length === 0) remove('messages', id)
   }
-  const children = childrenOf(taskId).filter((child) => !isClosed(child) && child.intent === 'start')
+  const children = childrenOf(taskId).filter(
+    (child) => !isClosed(child) && child.intent === 'start' && (child.status !== 'needs_you' || child.slot),
+  )
   // A child that has not begun keeps `stop`, so that it goes on when its parent does.
   for (const child of children) update('tasks', child.id, { intent: 'stop' })
   return [taskId, ...children.map(({ id }) => id)].flatMap((id) => breakOff(id, 'The task was stopped'))

@@ -1,4 +1,4 @@
-import type { TaskDetail, TaskSummary } from '#shared/task.ts'
+import type { TaskDetail, TaskLink, TaskSummary } from '#shared/task.ts'
 import { CAPABILITIES, DRIVERS } from '../agents/drivers.ts'
 import { instanceOf } from '../agents/instances.ts'
 import { openDecisions, shown } from '../decisions/decisions.ts'
@@ -11,6 +11,10 @@ import { parentOf } from './behaviour.ts'
 import { canTakeOver } from './commands.ts'
 import { linked, spentOn, worktreeOf } from './facts.ts'
 import { unsentMessages } from './messages.ts'
+
+export function linkTo({ id, number, title, status }: Task): TaskLink {
+  return { id, number, title, status }
+}
 
 function whereabouts({
   id,
@@ -56,15 +60,7 @@ export function detailOf(task: Task): TaskDetail {
     targetBranch: task.targetBranch ?? parent?.branch ?? get('projects', task.projectId).baseBranch,
     ...whereabouts(task),
     hasPlan: latestPlan(id) !== undefined,
-    parent: parent
-      ? {
-          id: parent.id,
-          kind: parent.kind,
-          number: parent.number,
-          title: parent.title,
-          status: parent.status,
-        }
-      : null,
+    parent: parent ? { ...linkTo(parent), kind: parent.kind } : null,
     after: linked(id, 'after'),
     blocks: linked(id, 'blocks'),
     decisions: openDecisions(id).map(shown),

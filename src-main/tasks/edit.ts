@@ -30,7 +30,7 @@ export function taskNumbered(projectId: number, number: number): Task {
 }
 
 /** Whether the first task waits for the second, directly or through others. */
-function waitsFor(taskId: number, otherId: number): boolean {
+export function waitsFor(taskId: number, otherId: number): boolean {
   const reach = db.withRecursive('reach(id)', (query) =>
     query
       .selectNoFrom((eb) => eb.val(taskId).as('id'))

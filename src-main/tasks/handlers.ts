@@ -9,11 +9,10 @@ import type { Handlers } from '../handlers.ts'
 import { subscribe, touch } from '../store/feed.ts'
 import { get, latest, remove, update } from '../store/rows.ts'
 import { all, db, transaction } from '../store/store.ts'
-import type { Task } from '../store/tables.ts'
 import { readActivity } from './activity.ts'
 import { saveUploads } from './attachments.ts'
 import { boardOf, cardsOf, graphOf, inboxItems } from './board.ts'
-import { cardOf } from './card.ts'
+import { cardOf, committed } from './card.ts'
 import * as commands from './commands.ts'
 import { detailOf, summaryOf } from './detail.ts'
 import { createTask, editTask, newTaskKey, taskNumbered } from './edit.ts'
@@ -40,13 +39,8 @@ function waitFor(taskId: number, wanted: Status, signal: AbortSignal): Promise<T
   return promise.finally(unsubscribe)
 }
 
-/** The task once the open transaction has ended, and so with the status that was derived in it. */
-function committed(taskId: number): Promise<Task> {
-  return Promise.resolve().then(() => get('tasks', taskId))
-}
-
 type Names =
-  | Exclude<Extract<MethodName, `task.${string}`>, 'task.openInEditor'>
+  | Exclude<Extract<MethodName, `task.${string}`>, 'task.openInEditor' | 'task.handOff'>
   | 'board'
   | 'cards'
   | 'graph'

@@ -5,6 +5,18 @@ import { afterCommit, all, db, transaction } from '../store/store.ts'
 /** A timer stands still while the machine sleeps, so a long wait is checked against the clock this often. */
 const LONGEST_TIMER_MS = 60_000
 
+/** For a limit with no stated end. The wait doubles with each one in a row. */
+const FIRST_WAIT_MS = 60_000
+const LONGEST_WAIT_MS = 30 * 60_000
+/** Providers' clocks and this machine's differ a little. */
+const RESET_MARGIN_MS = 2000
+
+/** When to try again after so many rate limits in a row. */
+export function limitLiftsAt(resetAt: number, inARow: number): number {
+  if (resetAt > Date.now()) return resetAt + RESET_MARGIN_MS
+  return Date.now() + Math.min(FIRST_WAIT_MS * 2 ** (inARow - 1), LONGEST_WAIT_MS)
+}
+
 let timer: NodeJS.Timeout | undefined
 
 /** Holds the task's next turn back until then, or with null lets it go. */

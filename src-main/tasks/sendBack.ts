@@ -3,11 +3,17 @@ import type { DecisionOption } from '#shared/decision.ts'
 import { instanceOf, isStructured, shortNameOf } from '../agents/instances.ts'
 import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
 import { get, update } from '../store/rows.ts'
+import type { Task } from '../store/tables.ts'
 import { note } from './activity.ts'
 import { isUnattended } from './behaviour.ts'
 import { tellAgent } from './messages.ts'
 
-export const MAX_FIX_ATTEMPTS = 3
+const MAX_FIX_ATTEMPTS = 3
+
+/** A night and a stage get three tries in all. Otherwise three more follow the first. */
+export function hasTriesLeft(task: Task): boolean {
+  return task.fixAttempts + Number(isUnattended(task) || task.role !== 'implementer') < MAX_FIX_ATTEMPTS
+}
 
 export interface Fault {
   topic: Note['topic']
@@ -29,9 +35,7 @@ export function sendBack(taskId: number, fault: Fault): void {
   const { topic, title, output, instruction, options = [], notTheAgents } = fault
   const instance = task.mode === 'agent' ? instanceOf(task) : undefined
   const text = `${title}. ${instruction}\n\n${output}`
-  // A night and a stage get three tries in all, the first one included.
-  const limit = isUnattended(task) || task.role !== 'implementer' ? MAX_FIX_ATTEMPTS - 1 : MAX_FIX_ATTEMPTS
-  const spent = task.fixAttempts >= limit
+  const spent = !hasTriesLeft(task)
   if (instance && isStructured(instance) && !spent && !notTheAgents) {
     const attempt = `${task.fixAttempts + 1} of ${MAX_FIX_ATTEMPTS}`
     note(taskId, topic, `${title}, sent back to ${shortNameOf(instance)} (${attempt})`, {
@@ -41,14 +45,14 @@ export function sendBack(taskId: number, fault: Fault): void {
     update('tasks', taskId, { fixAttempts: task.fixAttempts + 1 })
     return tellAgent(taskId, 'forge', text)
   }
-  note(taskId, topic, title, { tone: 'fail', detail: output })
+  note(taskId, topic, title, { tone: 'fail' })
   const fix: DecisionOption = instance
     ? { label: `Send it to ${shortNameOf(instance)}`, choice: { action: 'resume', message: text } }
     : { label: 'Fix it by hand', choice: { action: 'resume' } }
   raise(taskId, {
     kind: 'failure',
     title,
-    why: notTheAgents ?? (spent ? `The agent has failed ${limit + 1} times.` : instruction),
+    why: notTheAgents ?? (spent ? `The agent has failed ${task.fixAttempts + 1} times.` : instruction),
     detail: output,
     options: [fix, ...options, CANCEL],
     words: replyBox(task),

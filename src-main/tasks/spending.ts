@@ -10,7 +10,7 @@ export function isOverLimit({ id, spendLimitUsd }: Task): boolean {
 export function raiseSpending(task: Task): void {
   const spent = spentOn(task.id).costUsd ?? 0
   const limit = task.spendLimitUsd ?? 0
-  const limitUsd = Math.ceil((spent + limit) * 100) / 100
+  const limitUsd = Math.ceil((spent + (limit || 1)) * 100) / 100
   raise(task.id, {
     kind: 'notice',
     title: 'The spending limit is reached',

@@ -65,6 +65,8 @@ const STEPS: Record<Step, Sign> = {
   run: { icon: Ellipsis, text: 'Starting the agent' },
   capture: { icon: GitCommitHorizontal, text: 'Capturing the work' },
   verify: { icon: ShieldCheck, text: 'Checking' },
+  examine: { icon: ShieldCheck, text: 'Testing and reviewing' },
+  walk: { icon: ShieldCheck, text: 'Testing the workflows' },
   update: { icon: GitMerge, text: 'Updating from base' },
   restore: { icon: History, text: 'Restoring the files' },
   land: { icon: GitMerge, text: 'Landing' },

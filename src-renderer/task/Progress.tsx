@@ -13,6 +13,8 @@ const STEPS: Record<Step, string> = {
   run: 'Starting the agent',
   capture: 'Capturing the work',
   verify: 'Running the checks',
+  examine: 'Testing and reviewing',
+  walk: 'Testing the workflows',
   update: 'Updating from the base',
   restore: 'Restoring the files',
   land: 'Landing',

@@ -1,0 +1,99 @@
+import type { MethodName } from '#shared/contract/index.ts'
+import { prose } from '#shared/contract/method.ts'
+import { Problem } from '#shared/problem.ts'
+import type { Handlers } from '../handlers.ts'
+import { type Caller, defineTool, type Tool } from '../mcp/tool.ts'
+import { touch } from '../store/feed.ts'
+import { find, get, update } from '../store/rows.ts'
+import { all, db } from '../store/store.ts'
+import { isUnattended } from '../tasks/behaviour.ts'
+import { linkTo } from '../tasks/detail.ts'
+import { writeMemory } from '../tree/edit.ts'
+import { exportTree } from '../tree/files/export.ts'
+import { endNight } from './night.ts'
+import { preflight } from './preflight.ts'
+import { keep, nightOf } from './records.ts'
+import { filesOf, reportOf } from './report.ts'
+import { choicesIn, startNight } from './start.ts'
+
+/** The input that last passed the pre-flight, with the project's settings as they were then. */
+let cleared: string | undefined
+
+function clearance(input: { projectId: number; settings: object }): string {
+  return JSON.stringify([input.settings, get('projects', input.projectId)])
+}
+
+function nightsIn(projectId: number): { taskId: number; startedAt: number }[] {
+  const nights = db
+    .selectFrom('nights')
+    .innerJoin('tasks', 'tasks.id', 'taskId')
+    .where('projectId', '=', projectId)
+  return all(nights.select(['taskId', 'startedAt']).orderBy('taskId', 'desc'))
+}
+
+export const autopilotHandlers: Handlers<Extract<MethodName, `autopilot.${string}`>> = {
+  'autopilot.choices'({ projectId }) {
+    const { features, tasks } = choicesIn(projectId)
+    return { features: features.map(({ id, key, name }) => ({ id, key, name })), tasks: tasks.map(linkTo) }
+  },
+  async 'autopilot.preflight'(input, signal) {
+    const checked = clearance(input)
+    const results = await preflight(get('projects', input.projectId), input.settings, signal)
+    cleared = results.every(({ failure }) => failure === null) ? checked : undefined
+    return results
+  },
+  'autopilot.start'(input) {
+    if (cleared !== clearance(input)) throw new Problem('Run the pre-flight first, and mend what it finds.')
+    if (nightsIn(input.projectId).some(({ taskId }) => nightOf(taskId).endedAt === null)) {
+      throw new Problem('A night is already under way in this project. Stop it first.')
+    }
+    const taskId = startNight(input)
+    cleared = undefined
+    return taskId
+  },
+  'autopilot.stop'({ taskId }) {
+    if (nightOf(taskId).endedAt === null) endNight(nightOf(taskId), 'You stopped it.')
+    touch(taskId)
+  },
+  'autopilot.nights': ({ projectId }) => nightsIn(projectId),
+  'autopilot.report'({ projectId, taskId }) {
+    const found = nightsIn(projectId).find((night) => taskId === undefined || night.taskId === taskId)
+    return found ? reportOf(nightOf(found.taskId)) : null
+  },
+  'autopilot.export': ({ taskId }) =>
+    exportTree(get('tasks', taskId).projectId, filesOf(reportOf(nightOf(taskId)))),
+}
+
+function buildsTonight({ taskId, role }: Caller): boolean {
+  const task = find('tasks', taskId)
+  return role === 'implementer' && task !== undefined && isUnattended(task)
+}
+
+export const NIGHT_TOOLS: Tool[] = [
+  defineTool({
+    name: 'submit_test_spec',
+    description:
+      'Hands in, as Markdown, what a tester should try: the expected behaviour, inputs and edge cases.',
+    input: { markdown: prose.trim().min(1) },
+    offered: buildsTonight,
+    run({ markdown }, { taskId }) {
+      const task = get('tasks', taskId)
+      keep(nightOf(task.parentId), task.id, 'test-spec', markdown)
+      return 'Received.'
+    },
+  }),
+  defineTool({
+    name: 'hand_off',
+    description:
+      'Passes the work to a fresh conversation. Say what is done, what remains, the decisions taken and the pitfalls.',
+    input: { markdown: prose.trim().min(1) },
+    offered: buildsTonight,
+    run({ markdown }, { projectId, taskId }) {
+      const task = get('tasks', taskId)
+      keep(nightOf(task.parentId), task.id, 'handoff', markdown)
+      writeMemory({ projectId, taskId }, 'handoff', markdown)
+      update('tasks', task.id, { handoff: 'writing' })
+      return 'Received. End your turn now.'
+    },
+  }),
+]

@@ -1,0 +1,147 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { DEFAULT_NIGHT } from '#shared/autopilot.ts'
+import { ask, fail, hang, mcp, run, say, write } from '../../e2e/fixtures/model.ts'
+import { verdict } from '../../e2e/fixtures/stages.ts'
+import { check, openWorkspace } from '../../e2e/fixtures/workspace.ts'
+
+async function setUp(names, settings = { checks: [check('test', 'test -f README.md')] }) {
+  const workspace = await openWorkspace()
+  const { call, until, model, taskNamed } = workspace
+  const shop = await workspace.addProject(undefined, settings)
+  const { projectId } = shop
+  const featureIds = []
+  for (const name of names)
+    featureIds.push((await call('entry.add', { projectId, kind: 'feature', key: name, fields: { name } })).id)
+  const role = { instanceId: (await call('agent.list'))[0].id, model: '' }
+  const input = (more = {}) => ({
+    projectId,
+    featureIds,
+    taskIds: [],
+    settings: { ...DEFAULT_NIGHT, roles: { implementer: role, tester: role, reviewer: role }, ...more },
+  })
+  const report = () => call('autopilot.report', { projectId })
+  return {
+    ...workspace,
+    shop,
+    input,
+    report,
+    tester: (...steps) => model.scriptFor("You are testing another agent's work", ...steps),
+    reviewer: (...steps) => model.scriptFor("You are reviewing another agent's work", ...steps),
+    async start(more) {
+      await call('autopilot.preflight', input(more))
+      return taskNamed({ id: await call('autopilot.start', input(more)) })
+    },
+    ended: () => until(async () => (await report()).state === 'ended' && report()),
+  }
+}
+
+function leap(ms) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms, shouldAdvanceTime: true })
+  onTestFinished(() => void vi.useRealTimers())
+}
+
+test('the pre-flight lists every failure at once, and nothing starts until it passes', async () => {
+  const { call, input, model } = await setUp(['Cart'], { checks: [check('test', 'echo broken; false')] })
+  model.script(fail(401))
+  const night = input({ variables: ['STRIPE_KEY'], commands: ['no-such-tool up'] })
+  const failures = (await call('autopilot.preflight', night)).filter(({ failure }) => failure)
+  expect(failures.map(({ name }) => name)).toEqual([
+    'Claude Code answers',
+    'Setup and checks pass on main',
+    'The agents can work unattended',
+    'STRIPE_KEY is set',
+    'no-such-tool is installed',
+  ])
+  await expect(call('autopilot.start', night)).rejects.toThrow('pre-flight')
+})
+
+test('a missing verdict and a tester that fixes are failures, and a handoff is not', async () => {
+  const { start, ended, model, tester, reviewer, shop, until } = await setUp(['Cart'], {
+    checks: [check('test', 'test -f README.md')],
+    allowRules: [{ kind: 'command', pattern: 'cp' }],
+  })
+  const spec = mcp('submit_test_spec', { markdown: 'Try an empty cart.' })
+  model.scriptFor(
+    ': Cart\n',
+    mcp('hand_off', { markdown: 'Nothing yet.' }),
+    say('Over.'),
+    spec,
+    write('cart', '1\n'),
+    say('Done.'),
+    write('cart', '2\n'),
+    say('Done.'),
+    write('cart', '3\n'),
+  )
+  tester(say('All good, trust me.'), run('cp README.md cart'), verdict('approve'), verdict('approve'))
+  reviewer(verdict('approve'))
+  const night = await start({ allowMerge: true })
+
+  const { items, records } = await ended()
+  expect(items).toMatchObject([{ state: 'landed', failures: 2, checksPassed: ['test'] }])
+  expect(records.map(({ kind, passed }) => `${kind} ${passed}`)).toEqual([
+    'handoff null',
+    'test-spec null',
+    'test-results false',
+    'test-results false',
+    'test-results true',
+    'review true',
+  ])
+  expect(model.requests.find(({ text }) => text.includes('You are testing'))?.text).toContain(
+    'Try an empty cart.',
+  )
+  await until(async () => (await night.card()).status === 'done')
+  expect(shop.read('cart')).toBe('3\n')
+})
+
+test('a question with no recommendation blocks only its own feature, which outlives the night', async () => {
+  const { start, ended, model, tester, reviewer, shop, taskNamed } = await setUp(['Cart', 'Login'])
+  model.scriptFor(': Cart\n', ask('Which currency?', ['EUR', 'USD']), write('cart', 'cart\n'))
+  model.scriptFor(': Login\n', write('login', 'login\n'))
+  tester(verdict('approve'))
+  reviewer(verdict('approve'))
+  const night = await start({ parallel: 1 })
+  const { items } = await ended()
+  expect(items.map(({ state }) => state)).toEqual(['blocked', 'landed'])
+  await night.approve()
+  await night.reaches('done')
+
+  const cart = taskNamed(items[0].task)
+  await cart.answer('EUR')
+  await cart.approve()
+  await cart.reaches('done')
+  expect(shop.git('ls-files')).toBe('README.md\ncart\nlogin')
+})
+
+test('Pause holds everything, a hung agent is timed out, and the time limit ends the night', async () => {
+  const { start, ended, report, model, call } = await setUp(['Cart', 'Login'])
+  const hangs = [hang(), hang(), hang()]
+  model.scriptFor(': Cart\n', ...hangs)
+  const night = await start({ parallel: 1, limitMinutes: 60 })
+  const look = () => night.act('task.edit')
+  await hangs[0].reached
+  await night.act('task.stop')
+  await night.settled()
+  expect([(await report()).state, (await call('overview')).nightRunning]).toEqual(['paused', false])
+  await night.act('task.start')
+  await hangs[1].reached
+
+  leap(21 * 60_000)
+  await look()
+  expect((await hangs[2].reached).text).toContain('no sign of life for 20 min')
+  leap(40 * 60_000)
+  await look()
+  expect(await ended()).toMatchObject({
+    stoppedBecause: 'It reached its time limit of 1 h.',
+    items: [{ state: 'unfinished' }, { state: 'unfinished' }],
+  })
+})
+
+test('a night stops at its spending limit, and starts nothing more', async () => {
+  const { start, ended, model, shop } = await setUp(['Cart', 'Login'])
+  model.scriptFor(': Cart\n', write('cart', 'cart\n'))
+  const night = await start({ parallel: 1, limitUsd: 0.0001 })
+  expect((await ended()).stoppedBecause).toContain('spending limit')
+  await night.settled()
+  expect(model.requests.some(({ text }) => /: Login\n|You are testing/.test(text))).toBe(false)
+  expect(shop.git('log', '--format=%s', 'autopilot/1')).toBe('Start')
+})

@@ -1,0 +1,90 @@
+import type { Parsed } from '#shared/contract/index.ts'
+import { paragraphs } from '#shared/documents.ts'
+import { counted } from '#shared/format.ts'
+import { Problem } from '#shared/problem.ts'
+import { MAX_TITLE_CHARS } from '#shared/task.ts'
+import { publish } from '../store/feed.ts'
+import { find, get, insert, update } from '../store/rows.ts'
+import { all, db } from '../store/store.ts'
+import type { Rows, Task } from '../store/tables.ts'
+import { createTask, editTask, waitsFor } from '../tasks/edit.ts'
+import { linked } from '../tasks/facts.ts'
+
+/** The planned features that no open task is building, and the cards that have not begun. */
+export function choicesIn(projectId: number): { features: Rows['entries'][]; tasks: Task[] } {
+  const tasks = db.selectFrom('tasks').where('projectId', '=', projectId)
+  const taken = tasks
+    .select('featureId')
+    .where('featureId', 'is not', null)
+    .where('status', 'not in', ['done', 'cancelled'])
+  const planned = db
+    .selectFrom('entries')
+    .selectAll()
+    .where('projectId', '=', projectId)
+    .where('kind', '=', 'feature')
+    .where('status', '=', 'planned')
+  const cards = tasks
+    .selectAll()
+    .where('kind', '=', 'task')
+    .where('status', '=', 'todo')
+    .where('baseCommit', 'is', null)
+  return {
+    features: all(planned.where('id', 'not in', taken).orderBy('key')),
+    tasks: all(cards.where('parentId', 'is', null).orderBy('position')),
+  }
+}
+
+/** Makes the night's own task and a child for each feature, in the order of what uses what. */
+export function startNight({ projectId, settings, featureIds, taskIds }: Parsed<'autopilot.start'>): number {
+  const choices = choicesIn(projectId)
+  const features = choices.features.filter(({ id }) => featureIds.includes(id))
+  const cards = choices.tasks.filter(({ id }) => taskIds.includes(id))
+  const count = features.length + cards.length
+  if (count === 0) throw new Problem('Pick at least one planned feature or task.')
+  if (count !== new Set(featureIds).size + new Set(taskIds).size)
+    throw new Problem('Some of what you picked has begun or changed since. Pick again.')
+
+  const { instanceId, model } = settings.roles.implementer
+  const agent = { instanceId, model: model || null }
+  const title = `Autopilot: ${counted(count, features.length > 0 ? 'feature' : 'task')}`
+  const { id: parentId } = createTask(projectId, {
+    ...agent,
+    kind: 'autopilot',
+    role: 'coordinator',
+    title,
+    start: true,
+  })
+  const made = features.map(({ id: featureId, name, description, technicalNotes }) =>
+    createTask(projectId, {
+      title: name.slice(0, MAX_TITLE_CHARS),
+      goal: paragraphs(description, technicalNotes),
+      featureId,
+      start: false,
+    }),
+  )
+  const children = [...made, ...cards]
+  for (const child of children) {
+    update('tasks', child.id, {
+      ...agent,
+      parentId,
+      mode: 'agent',
+      involvement: 'autonomous',
+      planFirst: false,
+    })
+    const uses = find('entries', child.featureId)?.uses ?? []
+    const used = children.filter(
+      (other) =>
+        other.featureId !== child.featureId && uses.includes(find('entries', other.featureId)?.key ?? ''),
+    )
+    // Features may use each other in a circle. One of them has to be built first.
+    const after = [...linked(child.id, 'after'), ...used.filter((other) => !waitsFor(other.id, child.id))]
+    editTask(child.id, { after: after.map(({ number }) => number) })
+  }
+  const items = children.map(({ id, number, featureId }, at) => ({
+    taskId: id,
+    key: at < made.length ? get('entries', featureId).key : `task-${number}`,
+  }))
+  insert('nights', { taskId: parentId, settings, items, phase: 'building', startedAt: Date.now() })
+  publish({ topic: 'projects' })
+  return parentId
+}
