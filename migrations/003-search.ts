@@ -21,6 +21,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       'name',
     ]),
     db.schema.createIndex('searchNames_name').on('searchNames').column('name'),
+    ...table(db, 'searchSpellings', { word: text }, ['word']),
     ...table(db, 'searchVectors', { hash: text, model: text, vector: { type: 'blob' } }, ['hash', 'model']),
     raw(`create virtual table searchWords using fts5(
       name, prose, code, content = '', contentless_delete = 1,

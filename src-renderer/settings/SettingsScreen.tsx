@@ -7,6 +7,7 @@ import { Panel, Panels } from '../ui/Panel.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { Agents } from './Agents.tsx'
 import { McpSettings } from './McpSettings.tsx'
+import { SearchSettings } from './SearchSettings.tsx'
 import { Storage } from './Storage.tsx'
 
 interface SettingProps {
@@ -74,6 +75,7 @@ export function SettingsScreen(): ReactElement {
             </div>
           </Panel>
         )}
+        <SearchSettings />
         <McpSettings />
         <Storage />
       </Panels>

@@ -40,7 +40,8 @@ export const builtIn: Embedder = {
   model: 'universal-sentence-encoder-lite',
   // A query waits for the batch before it, and larger batches are no faster.
   batchSize: 4,
-  smallBacklog: 200,
+  smallBacklog: 250,
+  needsTopics: true,
   embed(texts) {
     running ??= start()
     const answer = Promise.withResolvers<number[][]>()

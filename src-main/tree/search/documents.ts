@@ -1,9 +1,11 @@
 import { hash } from 'node:crypto'
 import { basename } from 'node:path/posix'
 import { setImmediate } from 'node:timers/promises'
+import { sql } from 'kysely'
 import type { Entry, EntryKind } from '#shared/tree.ts'
 import { remove } from '../../store/rows.ts'
 import { all, db, run, transaction } from '../../store/store.ts'
+import { listed } from '../entries.ts'
 import { folded, indexedWords, meaningOf } from './words.ts'
 
 /** About 10 ms of work, after which the event loop gets a turn. */
@@ -37,18 +39,21 @@ export function addDocument(entry: Entry): void {
   const files = [...entry.files, ...entry.symbols.flatMap(({ location }) => location ?? [])]
   const symbols = entry.symbols.map((symbol) => symbol.name)
   run(db.insertInto('searchDocuments').values({ ...documentOf(entry), shelf: shelfOf(entry) }))
+  const words = {
+    name: indexedWords([key, name]),
+    prose: indexedWords([description, purpose, ...steps]),
+    code: indexedWords([technicalNotes, ...new Set(files), ...symbols]),
+  }
+  run(db.insertInto('searchWords').values({ rowid: id, ...words }))
+  const spellings = new Set(folded(Object.values(words).join(' ')).match(/\b[a-z]{4,20}\b/g))
   run(
-    db.insertInto('searchWords').values({
-      rowid: id,
-      name: indexedWords([key, name]),
-      prose: indexedWords([description, purpose, ...steps]),
-      code: indexedWords([technicalNotes, ...new Set(files), ...symbols]),
-    }),
+    db
+      .insertInto('searchSpellings')
+      .orIgnore()
+      .expression(sql`select * from ${listed([...spellings])}`),
   )
-  for (const exact of new Set(
-    [key, name, ...symbols, ...files, ...files.map((file) => basename(file))].map(folded),
-  ))
-    run(db.insertInto('searchNames').values({ documentId: id, name: exact }))
+  const names = new Set([key, name, ...symbols, ...files, ...files.map((file) => basename(file))].map(folded))
+  run(db.insertInto('searchNames').expression(sql`select ${id}, value from ${listed([...names])}`))
 }
 
 const shelves = new Map<string, Document[]>()

@@ -1,5 +1,6 @@
 import type { Parsed } from '#shared/contract/index.ts'
 import type { SearchSettings } from '#shared/contract/search.ts'
+import { DEFAULT_ENDPOINT } from '#shared/embedding.ts'
 import { Problem } from '#shared/problem.ts'
 import { loginEnvironment } from '../../processes/environment.ts'
 import { readSecret, saveSecret, secretState } from '../../secrets.ts'
@@ -10,8 +11,6 @@ import { builtIn } from './builtIn.ts'
 import type { Embedder } from './embedder.ts'
 import { parseAddress, remote } from './remote.ts'
 
-const DEFAULT_URL = 'https://openrouter.ai/api/v1/embeddings'
-const DEFAULT_MODEL = 'openai/text-embedding-3-small'
 const KEY_VARIABLE = 'FT_EMBEDDING_API_KEY'
 
 /** Settings, or else the environment, supplies address, model and key together: they are never mixed. */
@@ -27,8 +26,8 @@ export async function searchSettings(): Promise<SearchSettings> {
   if (!url && !key) return { chosenBy: 'nobody', url: '', model: '', key: { kept: 'nowhere' } }
   return {
     chosenBy: 'environment',
-    url: url || DEFAULT_URL,
-    model: model || DEFAULT_MODEL,
+    url: url || DEFAULT_ENDPOINT.url,
+    model: model || DEFAULT_ENDPOINT.model,
     key: key ? { kept: 'variable', variable: KEY_VARIABLE } : { kept: 'nowhere' },
   }
 }
@@ -45,11 +44,11 @@ export async function chosenEmbedder(): Promise<Embedder> {
 export function setEndpoint({ url: typed, model, key }: Parsed<'search.setEndpoint'>): void {
   if (key === `$${KEY_VARIABLE}`)
     throw new Problem(`${key} is only sent to the endpoint that the environment names. Use another variable.`)
-  const url = typed || DEFAULT_URL
+  const url = typed || DEFAULT_ENDPOINT.url
   const before = find('searchEndpoint', 1)
   const isSameHost = parseAddress(url).origin === (before && parseAddress(before.url).origin)
   if (key !== undefined || !isSameHost) saveSecret('embedding', key ?? '')
-  run(db.replaceInto('searchEndpoint').values({ id: 1, url, model: model || DEFAULT_MODEL }))
+  run(db.replaceInto('searchEndpoint').values({ id: 1, url, model: model || DEFAULT_ENDPOINT.model }))
   publish({ topic: 'search' })
 }
 

@@ -1,10 +1,12 @@
 import { setImmediate, setTimeout as delay } from 'node:timers/promises'
 import type { Found } from '#shared/contract/search.ts'
 import { messageOf } from '#shared/problem.ts'
-import { BLANK_FIELDS, type Entry, type EntryKind, type Scope } from '#shared/tree.ts'
+import type { Entry, EntryKind, Scope } from '#shared/tree.ts'
 import { subscribe } from '../../store/feed.ts'
-import { find, get, ofTask } from '../../store/rows.ts'
-import { all, db, first, transaction } from '../../store/store.ts'
+import { find, get } from '../../store/rows.ts'
+import { transaction } from '../../store/store.ts'
+import { storedEntry } from '../entries.ts'
+import { proposedEntries } from '../read.ts'
 import { builtIn, isBuiltInWarm, stopBuiltIn } from './builtIn.ts'
 import {
   addDocument,
@@ -27,6 +29,8 @@ const MAX_FOUND = 10
 const IDLE_MS = 60_000
 /** The longest that an answer "at once" waits for an import to be indexed, or for a busy model. */
 const AT_ONCE_MS = 100
+/** As much of a query as the built-in model embeds well within that time. */
+const AT_ONCE_CHARS = 240
 
 let idle: NodeJS.Timeout | undefined
 let unsubscribe: (() => void) | undefined
@@ -46,32 +50,6 @@ function stayAwake(): void {
     release()
     if (unsubscribe) pruneVectors()
   }, IDLE_MS).unref()
-}
-
-/** The entries that the scope's task sees otherwise than the project does. A deleted one counts as archived. */
-function proposedEntries({ projectId, taskId }: Scope, kind: EntryKind): Entry[] {
-  if (taskId === null) return []
-  return all(ofTask('proposals', taskId).where('kind', '=', kind)).map(({ id, key, action, after }) => {
-    const stored = first(
-      db
-        .selectFrom('entries')
-        .selectAll()
-        .where((row) => row.and({ projectId, kind, key })),
-    )
-    const blank = {
-      ...BLANK_FIELDS,
-      id: -id,
-      projectId,
-      kind,
-      key,
-      gone: { files: [], symbols: [] },
-      extra: {},
-      createdAt: 0,
-      updatedAt: 0,
-      archivedAt: null,
-    }
-    return { ...(stored ?? blank), ...after, ...(action === 'delete' && { status: 'archived' as const }) }
-  })
 }
 
 /** Proposed entries are indexed for the length of one transaction, so that their scores compare with the rest. */
@@ -95,7 +73,8 @@ async function byMeaning(query: string, documents: Document[], atOnce: boolean):
   try {
     const embedder = await chosenEmbedder()
     if (atOnce && embedder !== builtIn) return keywordsOnly('The endpoint was not waited for.')
-    const cosines = await similarities(embedder, meaningOf(query), documents, !atOnce)
+    const text = meaningOf(atOnce ? query.slice(0, AT_ONCE_CHARS) : query)
+    const cosines = await similarities(embedder, text, documents, !atOnce)
     const left = documents.length - cosines.size
     const degraded = `Indexing is under way: ${left} of ${documents.length} can so far be found only by keyword.`
     return { cosines, degraded: left > 0 ? degraded : null }
@@ -119,9 +98,9 @@ export async function searchEntries(
   const isIndexed = await indexChanges(atOnce ? AT_ONCE_MS : Infinity)
   const shelf = shelfOf({ ...scope, kind })
   const changed = proposedEntries(scope, kind)
-  const replaced = new Set(changed.map(({ id }) => id))
+  const replaced = new Set(changed.keys().map((key) => storedEntry(scope.projectId, kind, key)?.id))
+  const live = [...changed.values()].flatMap((entry) => (entry && entry.status !== 'archived' ? entry : []))
   // Negative numbers keep them apart from the stored entries that they replace.
-  const live = changed.filter(({ status }) => status !== 'archived')
   const proposed = live.map((entry, at) => ({ ...entry, id: -1 - at }))
   const documents = [...proposed.map(documentOf), ...documentsOn(shelf).filter(({ id }) => !replaced.has(id))]
   if (documents.length === 0) return { entries: [], degraded: null }

@@ -17,7 +17,7 @@ export function rank(ids: number[], { exact, keywords, cosines }: Evidence, coun
   const bestMeaning = standard(values.reduce((best, value) => Math.max(best, value), -1))
   const bestKeywords = Math.max(...keywords.values())
 
-  function score(id: number): number {
+  function scoreOf(id: number): number {
     const words = keywords.get(id) ?? 0
     const cosine = cosines.get(id)
     // One that is not embedded yet is taken to fit in meaning as well as it does in words.
@@ -25,10 +25,14 @@ export function rank(ids: number[], { exact, keywords, cosines }: Evidence, coun
     return (exact.has(id) ? 1e6 : 0) + meaning + KEYWORD_WEIGHT * words
   }
 
-  return ids
-    .filter((id) => cosines.has(id) || keywords.has(id) || exact.has(id))
-    .map((id) => ({ id, score: score(id) }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, count)
-    .map(({ id }) => id)
+  // Sorting every document would cost more than comparing it did.
+  const best: { id: number; score: number }[] = []
+  for (const id of ids) {
+    if (!cosines.has(id) && !keywords.has(id) && !exact.has(id)) continue
+    const score = scoreOf(id)
+    if (score <= (best[count - 1]?.score ?? -Infinity)) continue
+    best.push({ id, score })
+    best.sort((a, b) => b.score - a.score).splice(count)
+  }
+  return best.map(({ id }) => id)
 }

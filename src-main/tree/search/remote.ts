@@ -29,6 +29,7 @@ export function remote(url: string, model: string, key: string | null): Embedder
     model: `${model} at ${url}`,
     batchSize: 32,
     smallBacklog: 320,
+    needsTopics: false,
     async embed(input) {
       const response = await fetch(url, {
         method: 'POST',

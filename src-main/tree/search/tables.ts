@@ -8,5 +8,7 @@ export interface SearchRows {
   /** What a query may spell out exactly. */
   searchNames: { documentId: number; name: string }
   searchWords: { rowid: number; name: string; prose: string; code: string }
+  /** The words that have ever been indexed, unstemmed, among which a mistyped one is looked for. */
+  searchSpellings: { word: string }
   searchVectors: { hash: string; model: string; vector: Buffer }
 }

@@ -2,12 +2,21 @@ import { setImmediate, setTimeout } from 'node:timers/promises'
 import { publish } from '../../store/feed.ts'
 import { find } from '../../store/rows.ts'
 import { all, db, run, transaction } from '../../store/store.ts'
+import { listed } from '../entries.ts'
 import type { Document } from './documents.ts'
 import type { Embedder } from './embedder.ts'
+import { TOPICS, topicsOf } from './topics.ts'
+import { queryWords } from './words.ts'
 
+/** Each is a few milliseconds of work, after which the event loop gets a turn. */
 const VECTORS_A_TURN = 500
+const COMPARISONS_A_TURN = 2500
 /** A small backlog takes a few seconds. On a slow machine or endpoint, the search answers without the rest. */
 const BACKLOG_LIMIT_MS = 20_000
+
+/** Topics are embedded and kept as documents are, under their own text in place of a hash. */
+const TOPIC_MARK = 'topic: '
+const TOPIC_DOCUMENTS: Document[] = TOPICS.map((text) => ({ id: 0, hash: TOPIC_MARK + text, text }))
 
 /** One model's vectors, as far as searches have needed them. */
 interface Space {
@@ -28,10 +37,18 @@ function unit(values: number[]): Float32Array {
   return new Float32Array(values).map((value) => value / length)
 }
 
+/** Four sums, so that the processor need not wait for one before it adds to the next. */
 function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0
-  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number)
-  return sum
+  let [first, second, third, fourth] = [0, 0, 0, 0]
+  let at = 0
+  for (; at + 3 < a.length; at += 4) {
+    first += (a[at] as number) * (b[at] as number)
+    second += (a[at + 1] as number) * (b[at + 1] as number)
+    third += (a[at + 2] as number) * (b[at + 2] as number)
+    fourth += (a[at + 3] as number) * (b[at + 3] as number)
+  }
+  for (; at < a.length; at++) first += (a[at] as number) * (b[at] as number)
+  return first + second + third + fourth
 }
 
 async function load(space: Space, documents: Document[]): Promise<void> {
@@ -39,7 +56,11 @@ async function load(space: Space, documents: Document[]): Promise<void> {
   while (hashes.length > 0) {
     const some = hashes.splice(0, VECTORS_A_TURN).filter((hash) => !space.vectors.has(hash))
     const rows = all(
-      db.selectFrom('searchVectors').selectAll().where('model', '=', space.model).where('hash', 'in', some),
+      db
+        .selectFrom('searchVectors')
+        .selectAll()
+        .where('model', '=', space.model)
+        .where('hash', 'in', listed(some)),
     )
     for (const hash of some) space.vectors.set(hash, null)
     for (const { hash, vector } of rows) {
@@ -49,6 +70,14 @@ async function load(space: Space, documents: Document[]): Promise<void> {
     }
     await setImmediate()
   }
+}
+
+/** Halfway between the query and the topics that it names, where the space has those. */
+function towardsTopics(space: Space, query: string, asked: Float32Array): Float32Array {
+  const topics = topicsOf(queryWords(query)).flatMap((topic) => space.vectors.get(TOPIC_MARK + topic) ?? [])
+  return asked.map((value, at) =>
+    topics.reduce((sum, topic) => sum + (topic[at] ?? 0) / topics.length, value),
+  )
 }
 
 /** The text, unless the entry has changed since it joined the backlog. */
@@ -78,7 +107,9 @@ async function fill(space: Space, embedder: Embedder): Promise<void> {
       }
     })
     for (const { hash } of next) space.backlog.delete(hash)
+    space.failure = undefined
   }
+  if (space === current) publish({ topic: 'search' })
 }
 
 function startFilling(space: Space, embedder: Embedder, missing: Document[]): Promise<void> {
@@ -88,13 +119,7 @@ function startFilling(space: Space, embedder: Embedder, missing: Document[]): Pr
     ...space.backlog,
   ])
   space.filling ??= fill(space, embedder)
-    .then(
-      () => {
-        space.failure = undefined
-        if (space === current) publish({ topic: 'search' })
-      },
-      (error: unknown) => void (space.failure = error),
-    )
+    .catch((error: unknown) => void (space.failure = error))
     .finally(() => (space.filling = undefined))
   return space.filling
 }
@@ -110,8 +135,8 @@ export async function similarities(
   mayWait: boolean,
 ): Promise<Map<number, number>> {
   const { model } = embedder
-  const wanted = unit((await embedder.embed([query]))[0] ?? [])
-  const dimensions = wanted.length
+  const asked = unit((await embedder.embed([query]))[0] ?? [])
+  const dimensions = asked.length
   if (current?.model !== model || current.dimensions !== dimensions)
     current = {
       model,
@@ -122,19 +147,24 @@ export async function similarities(
       failure: undefined,
     }
   const space = current
-  await load(space, documents)
+  const needed = embedder.needsTopics ? TOPIC_DOCUMENTS.concat(documents) : documents
+  await load(space, needed)
 
-  const missing = documents.filter(({ hash }) => !space.vectors.get(hash))
+  const missing = needed.filter(({ hash }) => !space.vectors.get(hash))
   if (missing.length > 0) {
     const filled = startFilling(space, embedder, missing)
     if (mayWait && space.backlog.size <= embedder.smallBacklog)
       await Promise.race([filled, setTimeout(BACKLOG_LIMIT_MS, null, { ref: false })])
     if (space.failure) throw space.failure
   }
+  const wanted = towardsTopics(space, query, asked)
   const cosines = new Map<number, number>()
-  for (const { id, hash } of documents) {
-    const vector = space.vectors.get(hash)
-    if (vector) cosines.set(id, dot(wanted, vector))
+  for (let at = 0; at < documents.length; at += COMPARISONS_A_TURN) {
+    if (at > 0) await setImmediate()
+    documents.slice(at, at + COMPARISONS_A_TURN).forEach(({ id, hash }) => {
+      const vector = space.vectors.get(hash)
+      if (vector) cosines.set(id, dot(wanted, vector))
+    })
   }
   return cosines
 }
@@ -154,6 +184,11 @@ export function pruneVectors(): void {
     .selectFrom('searchVectors')
     .select('hash')
     .where('hash', 'not in', db.selectFrom('searchDocuments').select('hash'))
+    .where(
+      'hash',
+      'not in',
+      TOPIC_DOCUMENTS.map(({ hash }) => hash),
+    )
     .limit(VECTORS_A_TURN)
   run(db.deleteFrom('searchVectors').where('hash', 'in', unused))
 }
