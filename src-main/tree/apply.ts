@@ -10,7 +10,7 @@ import {
 import { get, insert, remove } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import type { Rows } from '../store/tables.ts'
-import { childrenOf, discard, insertEntry, saveEntry, storedEntry, undelete, wouldLoop } from './entries.ts'
+import { childrenOf, discard, createEntry, saveEntry, storedEntry, undelete, wouldLoop } from './entries.ts'
 import { saveMemory, storedMemory } from './memories.ts'
 import { differing, merge, namesIn, pick } from './merge.ts'
 import { treeChanged } from './state.ts'
@@ -29,7 +29,7 @@ function write(projectId: number, kind: SubjectKind, key: string, values: Values
   if (kind !== 'memory') {
     const entry = storedEntry(projectId, kind, key)
     if (entry) saveEntry(entry, values)
-    else insertEntry({ projectId, kind, key, name: key, ...values })
+    else createEntry({ projectId, kind, key, name: key, ...values })
   } else if (values.text !== undefined) saveMemory(projectId, key, values.text)
 }
 

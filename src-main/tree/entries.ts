@@ -77,6 +77,7 @@ function index(entry: EntryRecord): void {
   )
 }
 
+/** Tells nobody, so that an import of thousands can say so once. */
 export function insertEntry(
   values: Pick<EntryRecord, 'projectId' | 'kind' | 'key'> & Partial<EntryRecord>,
 ): EntryRecord {
@@ -84,9 +85,13 @@ export function insertEntry(
   const times = { createdAt: now, updatedAt: now, archivedAt: values.status === 'archived' ? now : null }
   const entry = insert('entries', { ...BLANK_FIELDS, gone: NOTHING_GONE, extra: {}, ...times, ...values })
   index(entry)
+  return entry
+}
+
+export function createEntry(values: Parameters<typeof insertEntry>[0]): void {
+  const entry = insertEntry(values)
   treeChanged(entry.projectId, 'export')
   if (pathsOf(entry).length > 0) treeChanged(entry.projectId, 'audit')
-  return entry
 }
 
 export function taskIdsOf(featureId: number): number[] {
@@ -171,7 +176,7 @@ export function undelete(projectId: number, id: number): void {
   if (archived) return saveEntry(archived, { status: entry.status })
   refuseTaken(storedEntry(projectId, entry.kind, entry.key))
   const loops = wouldLoop(projectId, entry.kind, entry.key, entry.parentKey)
-  insertEntry({ ...entry, parentKey: loops ? null : entry.parentKey })
+  createEntry({ ...entry, parentKey: loops ? null : entry.parentKey })
   for (const taskId of taskIds.filter((one) => find('tasks', one)?.featureId === null)) {
     update('tasks', taskId, { featureId: id })
     touch(taskId, { moved: true })

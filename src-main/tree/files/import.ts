@@ -7,7 +7,7 @@ import { applyEdit, storedValues } from '../apply.ts'
 import { insertEntry, isAbove, storedEntry, wouldLoop } from '../entries.ts'
 import { differing, merge, namesIn } from '../merge.ts'
 import { inSlices } from '../slices.ts'
-import { treeRecord, updateTree } from '../state.ts'
+import { treeChanged, treeRecord, updateTree } from '../state.ts'
 import { FOLDER, readSource, type Source } from './folder.ts'
 import { type OriginalRow, readOriginal } from './original.ts'
 
@@ -81,9 +81,18 @@ export async function importTree(projectId: number, preview: boolean): Promise<I
       if (!isUnchanged && !isNew) conflicts += current ? merge(before, values, current).clashes.length : 1
       return
     }
-    if (row && isNew && !wouldLoop(projectId, row.kind, key, values.parentKey))
-      insertEntry({ projectId, kind: row.kind, key, ...row.fields, ...row.times })
-    else if (!isUnchanged)
+    if (row && isNew && !wouldLoop(projectId, row.kind, key, values.parentKey)) {
+      const { id } = insertEntry({
+        projectId,
+        kind: row.kind,
+        key,
+        ...row.fields,
+        ...row.times,
+        extra: row.extra,
+      })
+      return noteImported({ ...subject, entryId: id, values })
+    }
+    if (!isUnchanged)
       conflicts += applyEdit(
         projectId,
         { kind, key, action: last ? 'update' : 'add', before, after: values },
@@ -98,8 +107,10 @@ export async function importTree(projectId: number, preview: boolean): Promise<I
   await inSlices(rows, (row) => take(row.kind, row.key, row.fields, row))
   transaction(() => {
     for (const { name, text } of source.memories) take('memory', name, { text })
+    if (preview) return
     const fileHashes = { ...treeRecord(projectId).fileHashes, ...Object.fromEntries(marksOf(source)) }
-    if (!preview) updateTree(projectId, { importedAt: Date.now(), fileHashes })
+    updateTree(projectId, { importedAt: Date.now(), fileHashes })
+    treeChanged(projectId, 'audit', 'export')
   })
   return { counts, conflicts, oddities: [...oddities].slice(0, MAX_ODDITIES), oddityCount: oddities.size }
 }
