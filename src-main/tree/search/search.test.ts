@@ -55,7 +55,8 @@ describe('with the built-in model', () => {
   })
 
   test('its process starts only for a search that may wait, returns after dying, and ends with Forge', async () => {
-    const { add, search, restart } = await openTree()
+    const tree = await openTree()
+    const { add, search } = tree
     const pids = async () =>
       (await listProcesses()).filter(({ parent }) => parent === process.pid).map(({ pid }) => pid)
     add('A', 'Login')
@@ -67,7 +68,7 @@ describe('with the built-in model', () => {
     expect((await search('login')).entries).toHaveLength(1)
     expect((await search('enter the site')).degraded).toBeNull()
     expect(await pids()).toHaveLength(1)
-    await restart()
+    await tree.restart()
     await expect.poll(pids, { timeout: 30_000 }).toEqual([])
   })
 })
@@ -180,7 +181,12 @@ describe('with an endpoint', () => {
     expect(await tree.keys('kitten')).toEqual(['B', 'A'])
     await tree.restart()
     expect(await tree.keys('kitten')).toEqual(['B', 'A'])
-    expect(endpoint.requests.flatMap(({ input }) => input).sort()).toEqual(['cat', 'dog', 'kitten', 'kitten'])
+    expect(endpoint.requests.flatMap(({ input }) => input).sort((a, b) => a.localeCompare(b))).toEqual([
+      'cat',
+      'dog',
+      'kitten',
+      'kitten',
+    ])
     expect(endpoint.requests[0]).toMatchObject({
       key: 'Bearer from-environment',
       model: 'openai/text-embedding-3-small',

@@ -37,18 +37,10 @@ function unit(values: number[]): Float32Array {
   return new Float32Array(values).map((value) => value / length)
 }
 
-/** Four sums, so that the processor need not wait for one before it adds to the next. */
 function dot(a: Float32Array, b: Float32Array): number {
-  let [first, second, third, fourth] = [0, 0, 0, 0]
-  let at = 0
-  for (; at + 3 < a.length; at += 4) {
-    first += (a[at] as number) * (b[at] as number)
-    second += (a[at + 1] as number) * (b[at + 1] as number)
-    third += (a[at + 2] as number) * (b[at + 2] as number)
-    fourth += (a[at + 3] as number) * (b[at + 3] as number)
-  }
-  for (; at < a.length; at++) first += (a[at] as number) * (b[at] as number)
-  return first + second + third + fourth
+  let sum = 0
+  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number)
+  return sum
 }
 
 async function load(space: Space, documents: Document[]): Promise<void> {
