@@ -62,13 +62,14 @@ test('deleting removes what is planned, archives the rest, spares a parent of ac
 })
 
 test('an edit of what has changed since it was shown is merged, or kept as a conflict', async () => {
-  const { add, ask, call, edit, entry, restart } = await openTree()
+  const tree = await openTree()
+  const { add, ask, call, edit, entry } = tree
   const shown = { description: 'Old', files: ['a', 'b'] }
   await add('A', shown)
   await edit('A', { description: 'Theirs', files: ['a', 'b', 'c'] })
   expect((await edit('A', { description: 'Mine', files: ['b', './d'] }, shown)).warnings).toHaveLength(1)
   expect(await entry('A')).toMatchObject({ description: 'Theirs', files: ['b', 'c', 'd'] })
-  await restart()
+  await tree.restart()
   const [conflict] = await call('conflict.list')
   expect(conflict).toMatchObject({ key: 'A', field: 'description', current: 'Theirs', other: 'Mine' })
   await call('conflict.settle', { conflictId: conflict.id, keep: 'other' })
