@@ -1,26 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Environment } from '../processes/environment.ts'
 import { dataFolder } from '../workspace.ts'
 
 /** MCP clients withhold these from a server, and the app cannot start without them. */
 const DESKTOP = ['DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS']
-
-export interface Program {
-  command: string
-  args: string[]
-  env: Environment
-}
-
-/** The `forge` command of this very app. It needs no Node besides Electron's. */
-export function forgeProgram(): Program {
-  const script = join(import.meta.dirname, import.meta.filename.endsWith('.ts') ? 'bin.ts' : 'bin.cjs')
-  return {
-    command: process.execPath,
-    args: [script],
-    env: { ELECTRON_RUN_AS_NODE: '1', FORGE_HOME: dataFolder() },
-  }
-}
 
 function quoted(word: string): string {
   return /^[\w/.:=,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
@@ -28,7 +11,9 @@ function quoted(word: string): string {
 
 /** Puts `forge` in the data folder's `bin`, a path that stays the same wherever the app is installed. */
 export function writeLauncher(): void {
-  const { command, args, env } = forgeProgram()
+  const script = join(import.meta.dirname, import.meta.filename.endsWith('.ts') ? 'bin.ts' : 'bin.cjs')
+  const program = [process.execPath, script]
+  const env = { ELECTRON_RUN_AS_NODE: '1', FORGE_HOME: dataFolder() }
   mkdirSync(dataFolder('bin'), { recursive: true })
   const lines = [
     '#!/bin/sh',
@@ -36,7 +21,7 @@ export function writeLauncher(): void {
       process.env[name] ? `[ -n "$${name}" ] || export ${name}=${quoted(process.env[name])}` : [],
     ),
     ...Object.entries(env).map(([name, value]) => `export ${name}=${quoted(value)}`),
-    `exec ${[command, ...args].map(quoted).join(' ')} "$@"\n`,
+    `exec ${program.map(quoted).join(' ')} "$@"\n`,
   ]
   writeFileSync(dataFolder('bin', 'forge'), lines.join('\n'), { mode: 0o700 })
   if (process.platform !== 'win32') return
@@ -44,13 +29,20 @@ export function writeLauncher(): void {
     '@echo off',
     'setlocal',
     ...Object.entries(env).map(([name, value]) => `set "${name}=${value}"`),
-    `"${[command, ...args].join('" "')}" %*\r\n`,
+    `"${program.join('" "')}" %*\r\n`,
   ]
   writeFileSync(dataFolder('bin', 'forge.cmd'), batch.join('\r\n'))
 }
 
-export function launcherCommand(): string {
+/** The program and arguments that run `forge` with these arguments. */
+export function launcher(...args: string[]): { command: string; args: string[] } {
   return process.platform === 'win32'
-    ? `cmd /c "${dataFolder('bin', 'forge.cmd')}"`
-    : quoted(dataFolder('bin', 'forge'))
+    ? { command: 'cmd', args: ['/c', dataFolder('bin', 'forge.cmd'), ...args] }
+    : { command: dataFolder('bin', 'forge'), args }
+}
+
+/** The same, to paste into a shell. */
+export function launcherLine(...given: string[]): string {
+  const { command, args } = launcher(...given)
+  return [command, ...args].map(quoted).join(' ')
 }

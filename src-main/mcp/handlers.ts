@@ -1,6 +1,6 @@
 import type { MethodName, Parsed } from '#shared/contract/index.ts'
 import { Problem } from '#shared/problem.ts'
-import { launcherCommand } from '../cli/launcher.ts'
+import { launcherLine } from '../cli/launcher.ts'
 import type { Handlers } from '../handlers.ts'
 import { get } from '../store/rows.ts'
 import { summaryOf } from '../tasks/detail.ts'
@@ -15,7 +15,7 @@ async function answer(client: Client, message: string): Promise<object | null> {
 export const mcpHandlers: Handlers<'mcp.message' | 'mcp.command'> = {
   'mcp.message': ({ projectId, message }) =>
     answer({ caller: { projectId: get('projects', projectId).id, taskId: null, role: null } }, message),
-  'mcp.command': () => `${launcherCommand()} mcp`,
+  'mcp.command': () => launcherLine('mcp'),
 }
 
 /** What a call of `forge` does inside a Run. `usual` is what it does anywhere else. */

@@ -1,4 +1,4 @@
-import { forgeProgram, type Program } from '../cli/launcher.ts'
+import { launcher } from '../cli/launcher.ts'
 import { CREDENTIAL } from '../cli/socket.ts'
 import type { Environment } from '../processes/environment.ts'
 
@@ -22,9 +22,8 @@ export function isToolAfter(...prefixes: string[]): (name: string) => boolean {
 }
 
 /** How an agent starts the server. The credential is not in it: it must come from the agent's variables. */
-export function runServer(): Program {
-  const program = forgeProgram()
-  return { ...program, args: [...program.args, 'mcp', '--run'] }
+export function runServer(): { command: string; args: string[] } {
+  return launcher('mcp', '--run')
 }
 
 export function credentialIn(env: Environment): string | undefined {

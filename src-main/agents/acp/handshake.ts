@@ -65,10 +65,7 @@ function adjustments(
 
 function serversFor(launch: Launch): object[] {
   const credential = credentialIn(launch.env)
-  if (!credential) return []
-  const { env, ...program } = runServer()
-  const variables = Object.entries({ ...env, [CREDENTIAL]: credential })
-  return [{ name: SERVER, ...program, env: variables.map(([name, value]) => ({ name, value })) }]
+  return credential ? [{ name: SERVER, ...runServer(), env: [{ name: CREDENTIAL, value: credential }] }] : []
 }
 
 /** Opens or resumes the session, or says how every turn fails. */

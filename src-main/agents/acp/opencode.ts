@@ -57,8 +57,8 @@ export const openCodePreset: Preset = ({ access, model, resumeInTerminal, env })
   const guarded = (value: unknown): object => Object.fromEntries(GUARDED.map((tool) => [tool, value]))
   const forgeTools = Object.fromEntries(toolNames(`${SERVER}_`).map((tool) => [tool, 'allow']))
   const forced = { ...FORCED[access], ...forgeTools, ...(!resumeInTerminal && unusable(access)) }
-  const { command, args, env: environment } = runServer()
-  const server = { type: 'local', command: [command, ...args], environment }
+  const { command, args } = runServer()
+  const server = { type: 'local', command: [command, ...args] }
   const agent = own.agent?.[name]
   const config = {
     ...own,

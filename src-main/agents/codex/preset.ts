@@ -14,10 +14,8 @@ export const POLICIES = {
 
 /** Adds Forge's server to the user's own. Under the policy `never`, a tool that is not approved here fails. */
 export function serverConfig(): Record<string, unknown> {
-  const { env, ...program } = runServer()
   const settings = {
-    ...program,
-    ...Object.fromEntries(Object.entries(env).map(([name, value]) => [`env.${name}`, value])),
+    ...runServer(),
     env_vars: [CREDENTIAL],
     enabled: true,
     default_tools_approval_mode: 'approve',
