@@ -9,7 +9,7 @@ import { listed } from '../entries.ts'
 import { folded, indexedWords, meaningOf } from './words.ts'
 
 /** About 10 ms of work, after which the event loop gets a turn. */
-const ENTRIES_A_TURN = 40
+const ENTRIES_A_TURN = 25
 
 export interface Document {
   id: number
