@@ -17,7 +17,12 @@ test("the lines in Settings work, and the SDK's client drives forge mcp", async 
   await test.step('Claude Code and Codex take their lines', async () => {
     await page.getByText('Settings', { exact: true }).click()
     for (const name of ['Claude Code', 'Codex'])
-      await shell(await page.getByRole('group', { name, exact: true }).locator('code').innerText())
+      await shell(
+        await page
+          .getByRole('group', { name, exact: true })
+          .getByText(/mcp add/)
+          .innerText(),
+      )
     await page.getByRole('button', { name: 'Copy the line for Codex' }).click()
     await expect(page.getByText('Copied.')).toBeVisible()
     await forge.screenshot('mcp-settings')

@@ -142,8 +142,7 @@ export class PipedSession implements Session {
       case 'notice':
         return this.#host.emit({ type: 'notice', text: this.#redact(reading.text) })
       case 'tool':
-        // Forge's server reports these calls itself, with what it made of them.
-        if (reading.call.kind === 'other' && this.#isOwn(reading.call.target)) return
+        if (this.#isWitnessed(reading.call)) return
         return this.#host.emit(this.#track(reading.id, reading.call))
       default:
         return this.#host.emit(reading)
@@ -218,6 +217,12 @@ export class PipedSession implements Session {
   /** The requests of a process that is gone or closing stay open: their answers go to the resumed Run. */
   #withdraw(request: string | number): void {
     if (this.alive) this.#requests.get(request)?.abort()
+  }
+
+  /** Forge's server reports its calls itself. A failure in other words than the server's never reached it. */
+  #isWitnessed({ kind, target, state, output }: ToolCall): boolean {
+    if (kind !== 'other' || !this.#isOwn(target)) return false
+    return state !== 'failed' || !output || /"ok\\*":false/.test(output)
   }
 
   #isOwn(tool: string): boolean {

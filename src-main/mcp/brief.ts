@@ -1,4 +1,6 @@
+import { paragraphs } from '#shared/documents.ts'
 import type { Entry, EntryKind } from '#shared/tree.ts'
+import { instanceOf } from '../agents/instances.ts'
 import { find } from '../store/rows.ts'
 import { first } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
@@ -6,6 +8,8 @@ import { entriesOf } from '../tree/entries.ts'
 import { entryDetail, findEntry, listMemories, readMemory } from '../tree/read.ts'
 import { searchEntries } from '../tree/search/index.ts'
 import { cardOf } from './cards.ts'
+import { askingTool } from './offer.ts'
+import { mayWrite } from './tool.ts'
 
 /** The most characters of each section. With headings and advice, the brief stays under 12,000. */
 const ROOM = { handoff: 3500, context: 2500, feature: 2500, workflow: 1100, related: 1100, names: 300 }
@@ -14,7 +18,6 @@ const LINE_CHARS = 210
 /** A long goal says more about how than about what. */
 const QUERY_CHARS = 500
 
-const ASKING = "To ask the person something, call Forge's tool ask_user."
 const USING = `Before you change code, call search_features and search_workflows, and get_feature to see what depends on it.
 Afterwards, keep the tree true with update_feature or add_feature: files, symbols and notes.`
 
@@ -38,7 +41,8 @@ function listOf(entries: Entry[]): string {
 }
 
 /** What a fresh conversation is told of the tree and the memories. It never waits for the embedding model. */
-export async function openingBrief({ id: taskId, projectId, title, goal, featureId }: Task): Promise<string> {
+export async function openingBrief(task: Task): Promise<string> {
+  const { id: taskId, projectId, title, goal, featureId } = task
   const scope = { projectId, taskId }
   const isEmpty = (kind: EntryKind): boolean => !first(entriesOf(projectId, kind).select('id').limit(1))
   const query = `${title}\n${goal}`.slice(0, QUERY_CHARS)
@@ -71,5 +75,8 @@ export async function openingBrief({ id: taskId, projectId, title, goal, feature
     section('Other memories, for read_memory', names.join(', '), ROOM.names, 'list_memories'),
     isEmpty('feature') && isEmpty('workflow') ? '' : USING,
   ].filter(Boolean)
-  return (sections.length > 0 ? ['## What Forge knows', ...sections, ASKING] : [ASKING]).join('\n\n')
+  const asking =
+    mayWrite({ ...scope, role: task.role }) &&
+    `To ask the person something, call Forge's tool ${askingTool(instanceOf(task)?.driver)}.`
+  return paragraphs(sections.length > 0 && '## What Forge knows', ...sections, asking)
 }

@@ -29,9 +29,6 @@ export function proposeTask(
       kind: 'notice',
       title: 'Keep this proposed task?',
       why: `${origin ? `The agent of #${origin.number}` : 'An MCP client'} proposed it. Nothing runs until you start it.`,
-      detail:
-        [draft.goal, ...(draft.criteria ?? []).map((text) => `- ${text}`)].filter(Boolean).join('\n') ||
-        undefined,
       options: [
         { label: 'Add to To do', choice: { action: 'dismiss' } },
         { label: 'Drop it', choice: { action: 'cancel' } },

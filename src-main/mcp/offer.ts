@@ -1,3 +1,4 @@
+import type { DriverId } from '#shared/agent.ts'
 import { launcher } from '../cli/launcher.ts'
 import { CREDENTIAL } from '../cli/socket.ts'
 import type { Environment } from '../processes/environment.ts'
@@ -19,6 +20,11 @@ export function toolNames(prefix = ''): string[] {
 
 export function isToolAfter(...prefixes: string[]): (name: string) => boolean {
   return (name) => prefixes.some((prefix) => toolNames(prefix).includes(name))
+}
+
+/** Over ACP, Gemini CLI hides every tool that has the name of its own `ask_user`. */
+export function askingTool(driver: DriverId | undefined): 'ask_user' | 'ask_person' {
+  return driver === 'gemini' ? 'ask_person' : 'ask_user'
 }
 
 /** How an agent starts the server. The credential is not in it: it must come from the agent's variables. */

@@ -76,7 +76,13 @@ test.each(AGENTS)(
     const { start, model, instanceId, until } = await openShop([agent])
     const task = await start(
       'Plan',
-      [note('Planned'), plan('# Plan'), mcp('get_feature', { id: KEY }), write('a.txt', 'a\n')],
+      [
+        note('Planned'),
+        mcp('get_feature', { id: 'NONE' }),
+        plan('# Plan'),
+        mcp('get_feature', { id: KEY }),
+        write('a.txt', 'a\n'),
+      ],
       { planFirst: true },
     )
     expect((await task.decision()).kind).toBe('plan')
@@ -85,15 +91,19 @@ test.each(AGENTS)(
     const { commit } = (await task.reaches('review')).facts.candidate
     expect((await callsOf(task)).filter(({ kind }) => kind === 'forge' || kind === 'other')).toMatchObject([
       { target: `Proposed a change to ${KEY}`, state: 'done' },
+      { target: 'Called get_feature', state: 'failed' },
       { target: `Looked up ${KEY}`, output: expect.stringContaining('Tech: Planned') },
     ])
+
+    // Codex's tools come in a namespace, which the scripted model does not list.
+    if (agent !== 'codex') expect(model.requests[0].tools.join()).toMatch(/forge_+ask_(user|person)/)
 
     const verdict = say('{"verdict":"approved","summary":"Fine","findings":[]}')
     model.scriptFor('## The diff', mcp('get_feature', { id: KEY }), verdict)
     await task.act('review.secondOpinion', { commit, instanceId })
     const { text, tools } = await verdict.reached
     expect(text).toContain('Tech: Planned')
-    expect(tools.join()).not.toMatch(/update_feature|forge.*ask_user|propose_task/)
+    expect(tools.join()).not.toMatch(/update_feature|forge_+ask_|propose_task/)
     await until(async () => !(await task.act('review.sheet')).reviewing)
   },
   180_000,

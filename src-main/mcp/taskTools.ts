@@ -12,42 +12,47 @@ import type { Task } from '../store/tables.ts'
 import { summaryOf } from '../tasks/detail.ts'
 import { taskNumbered } from '../tasks/edit.ts'
 import { proposeTask } from './followUps.ts'
-import { defineTool, mayWrite } from './tool.ts'
+import { askingTool } from './offer.ts'
+import { defineTool, mayWrite, type Tool } from './tool.ts'
 
 function agentOf(task: Task): string {
   const instance = instanceOf(task)
   return instance ? shortNameOf(instance) : 'The agent'
 }
 
-const askUser = defineTool({
-  name: 'ask_user',
-  description:
-    'Put a question to the person, when a choice is theirs to make. Recommend an option if you can. The result says whether to go on or to end your turn and wait.',
-  input: {
-    question: line.min(1),
-    options: z.array(line.min(1)).max(12).nullish(),
-    recommended: line.nullish().describe('One of the options'),
-    multiple: z.boolean().nullish().describe('Several options may be picked'),
-  },
-  offered: (caller) => caller.taskId !== null && mayWrite(caller),
-  label: ({ question }) => `Asked: ${question}`,
-  run({ question, options, recommended, multiple }, { taskId }) {
-    const task = get('tasks', taskId)
-    const labels = [...new Set([...(options ?? []), ...(recommended ? [recommended] : [])])]
-    const raised = raiseQuestion(
-      { taskId: task.id, agent: agentOf(task) },
-      {
-        text: question,
-        options: labels.map((label) => ({ label })),
-        recommended: recommended || undefined,
-        multiple: multiple ?? undefined,
-      },
-    )
-    return typeof raised === 'string'
-      ? `Nobody is there, so your recommendation stands.\n${answerMessage(question, raised)}`
-      : 'The question is with the person. End your turn now: the answer will be your next message.'
-  },
-})
+const asking = (name: ReturnType<typeof askingTool>): Tool =>
+  defineTool({
+    name,
+    description:
+      'Put a question to the person, when a choice is theirs to make. Recommend an option if you can. The result says whether to go on or to end your turn and wait.',
+    input: {
+      question: line.min(1),
+      options: z.array(line.min(1)).max(12).nullish(),
+      recommended: line.nullish().describe('One of the options'),
+      multiple: z.boolean().nullish().describe('Several options may be picked'),
+    },
+    offered: (caller) =>
+      caller.taskId !== null &&
+      mayWrite(caller) &&
+      askingTool(instanceOf(get('tasks', caller.taskId))?.driver) === name,
+    label: ({ question }) => `Asked: ${question}`,
+    run({ question, options, recommended, multiple }, { taskId }) {
+      const task = get('tasks', taskId)
+      const labels = [...new Set([...(options ?? []), ...(recommended ? [recommended] : [])])]
+      const raised = raiseQuestion(
+        { taskId: task.id, agent: agentOf(task) },
+        {
+          text: question,
+          options: labels.map((label) => ({ label })),
+          recommended: recommended || undefined,
+          multiple: multiple ?? undefined,
+        },
+      )
+      return typeof raised === 'string'
+        ? `Nobody is there, so your recommendation stands.\n${answerMessage(question, raised)}`
+        : 'The question is with the person. End your turn now: the answer will be your next message.'
+    },
+  })
 
 const getTask = defineTool({
   name: 'get_task',
@@ -75,7 +80,7 @@ const replyToComment = defineTool({
     'Say what you did about a review comment, or why you did not. The person sees it under the comment. A later reply replaces an earlier one.',
   input: { id, reply: prose.trim().min(1) },
   offered: ({ role }) => role === 'implementer',
-  label: ({ reply }) => `Replied to a comment: ${reply}`,
+  label: (given) => `Replied to comment ${given.id}`,
   run({ id: commentId, reply }, { taskId }) {
     const task = get('tasks', taskId)
     const comment = find('comments', commentId)
@@ -96,4 +101,4 @@ const propose = defineTool({
   run: (draft, caller) => JSON.stringify({ ok: true, number: proposeTask(caller, draft).number }),
 })
 
-export const TASK_TOOLS = [askUser, getTask, replyToComment, propose]
+export const TASK_TOOLS = [asking('ask_user'), asking('ask_person'), getTask, replyToComment, propose]

@@ -1,7 +1,8 @@
+import { hash } from 'node:crypto'
 import { constants, mkdir, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import type { Access } from '#shared/agent.ts'
-import { SERVER } from '../../mcp/offer.ts'
+import { SERVER, toolNames } from '../../mcp/offer.ts'
 import { dataFolder } from '../../workspace.ts'
 import { option, type Preset } from '../preset.ts'
 
@@ -21,13 +22,14 @@ priority = 1
 
 /** An admin policy outranks the user's own allow rules, and can only be given as a file. */
 async function policyFile(access: Access): Promise<string> {
-  // Without this rule, plan mode would withhold every tool of Forge's that writes.
-  const allowed = `[[rule]]\nmcpName = "${SERVER}"\ntoolName = "*"\ndecision = "allow"\npriority = 2\n`
-  const asks = access !== 'edit' && access !== 'unrestricted'
-  const path = dataFolder('agents', `gemini-${asks ? 'asking' : 'editing'}.toml`)
+  // Plan mode would deny each of Forge's tools that writes. Over ACP, a rule with `mcpName` matches no call.
+  const tools = JSON.stringify(toolNames(`mcp_${SERVER}_`))
+  const allowed = `[[rule]]\ntoolName = ${tools}\ndecision = "allow"\npriority = 1\n`
+  const policy = access === 'edit' || access === 'unrestricted' ? allowed : allowed + ASK_FOR_EDITS
+  const path = dataFolder('agents', `gemini-${hash('sha256', policy).slice(0, 12)}.toml`)
   await mkdir(dirname(path), { recursive: true })
   // Never truncated: another Run may be reading it.
-  await writeFile(path, allowed + (asks ? ASK_FOR_EDITS : ''), {
+  await writeFile(path, policy, {
     flag: constants.O_WRONLY | constants.O_CREAT,
   })
   return path
