@@ -27,6 +27,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       'trouble?': json,
       'answered?': text,
       fixes: json,
+      'fixMessageId?': integer,
       sentComments: json,
     }),
   ]

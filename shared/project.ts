@@ -16,6 +16,13 @@ export interface ProjectSettings {
   devCommand: string
   checks: Check[]
   allowRules: AllowRule[]
+  /** `push`: approval pushes the branch, for a remote on which Forge opens no pull request. */
+  landing: 'local' | 'pull_request' | 'push'
+  remote: string
+  /** Work that lands locally also has its branch pushed. */
+  push: boolean
+  /** CI on a pull request counts as a required check. */
+  requireCi: boolean
   landAs: 'squash' | 'merge'
   /** `{number}` and `{slug}` stand for the task's. */
   branchPattern: string
@@ -34,6 +41,10 @@ export const DEFAULT_PROJECT_SETTINGS: ProjectSettings = {
   devCommand: '',
   checks: [],
   allowRules: [],
+  landing: 'local',
+  remote: 'origin',
+  push: false,
+  requireCi: true,
   landAs: 'squash',
   branchPattern: 'forge/{number}-{slug}',
   spare: true,
@@ -70,9 +81,16 @@ export interface AppSettings {
   maxChecks: number
   /** The program for "Open in editor". Empty means the first known editor on PATH. */
   editorCommand: string
+  /** The host that the GitHub token in Settings belongs to. */
+  githubHost: string
 }
 
-export const DEFAULT_APP_SETTINGS: AppSettings = { maxAgents: 6, maxChecks: 2, editorCommand: '' }
+export const DEFAULT_APP_SETTINGS: AppSettings = {
+  maxAgents: 6,
+  maxChecks: 2,
+  editorCommand: '',
+  githubHost: 'github.com',
+}
 
 /** What the sidebar and the tray show. */
 export interface Overview {

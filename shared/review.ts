@@ -83,12 +83,16 @@ export const AUTHORITY_LABELS: Record<Authority['by'], string> = {
   agent: 'approved by an agent reviewer',
   checks: 'on its checks',
   gate: 'on its checks, as you allowed',
+  external: 'outside Forge',
 }
 
 /** On whose authority work reached its target. */
 export interface Authority {
-  /** `checks`: onto a parent's branch, whose own review follows. `gate`: the person allowed merging beforehand. */
-  by: 'person' | 'agent' | 'checks' | 'gate'
+  /**
+   * `checks`: onto a parent's branch, whose own review follows. `gate`: the person allowed merging beforehand.
+   * `external`: somebody merged it on the remote.
+   */
+  by: 'person' | 'agent' | 'checks' | 'gate' | 'external'
   /** The person's reason for landing over red required checks. It holds for the reviewed tree only. */
   override: string | null
 }

@@ -1,3 +1,4 @@
+import { WAITS } from './github.ts'
 import type { Column, Status, TaskFacts } from './task.ts'
 
 /** Forge or an agent is at work on the task. */
@@ -38,7 +39,16 @@ export function holdsSlot(facts: TaskFacts): boolean {
 
 /** The task waits for a person to review it, and so is in the inbox. */
 export function awaitsReview(facts: TaskFacts): boolean {
-  return statusOf(facts) === 'review' && facts.step !== 'land'
+  const waitsFor = facts.published?.waitsFor ?? 'approval'
+  return statusOf(facts) === 'review' && facts.step !== 'land' && waitsFor === 'approval'
+}
+
+/** What the task's pull request needs of the person besides a review, which also puts it in the inbox. */
+export function pullRequestNeed(facts: TaskFacts): string | null {
+  const { number, waitsFor } = facts.published ?? {}
+  if (statusOf(facts) !== 'review' || facts.step === 'land' || !waitsFor || waitsFor === 'approval')
+    return null
+  return WAITS[waitsFor].person ? `Pull request #${number}: ${WAITS[waitsFor].text}` : null
 }
 
 export type Command =

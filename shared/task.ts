@@ -1,5 +1,6 @@
 import type { Attachment, Capabilities, Outcome, ToolCall, Usage } from './agent.ts'
 import type { Decision } from './decision.ts'
+import type { Published, PullRequest, Route } from './github.ts'
 import type { Authority, ChangeSize } from './review.ts'
 import type { Proof } from './verification.ts'
 
@@ -54,6 +55,8 @@ export type Step =
   | 'update'
   | 'restore'
   | 'land'
+  | 'push'
+  | 'pull'
   | 'cleanup'
 
 /** The inputs of every rule about a task, read from its records. */
@@ -75,6 +78,8 @@ export interface TaskFacts {
   pausedUntil: number | null
   /** The latest candidate, unless work has gone on since or changes were requested. */
   candidate: { commit: string; proof: Proof } | null
+  /** Its work on the remote, while that waits there or once it was merged there. */
+  published: Published | null
 }
 
 /** What a working task is at right now. */
@@ -147,6 +152,8 @@ export interface TaskDetail {
   /** Failures that hold nothing up, such as a cleanup's. `operation.retry` takes the id. */
   failures: { id: number; message: string }[]
   authority: Authority | null
+  route: Route
+  pullRequest: PullRequest | null
 }
 
 export interface TerminalInfo {

@@ -25,11 +25,15 @@ import { prepare } from './environments/prepare.ts'
 import { restoreCheckpoint } from './environments/restore.ts'
 import { keepSpare } from './environments/spare.ts'
 import { storageHandlers } from './environments/storage.ts'
+import { pushFix } from './github/fixes.ts'
+import { githubHandlers } from './github/handlers.ts'
+import { landByRoute } from './github/publish.ts'
+import { takeIn } from './github/push.ts'
+import { startWatching, stopWatching } from './github/watch.ts'
 import type { Handlers } from './handlers.ts'
 import { iterationBehaviour } from './iterations/behaviour.ts'
 import { iterationHandlers } from './iterations/handlers.ts'
 import { forecast } from './landing/forecast.ts'
-import { land } from './landing/land.ts'
 import { stopLooking } from './landing/lookSoon.ts'
 import { updateFromTarget } from './landing/update.ts'
 import { TOOLS } from './mcp/catalog.ts'
@@ -75,6 +79,7 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...reviewHandlers,
   ...diffHandlers,
   ...commentHandlers,
+  ...githubHandlers,
   ...mcpHandlers,
   ...treeHandlers,
   ...searchHandlers,
@@ -90,7 +95,9 @@ const OPERATIONS = {
   verify,
   update: updateFromTarget,
   restore: restoreCheckpoint,
-  land,
+  land: landByRoute,
+  push: pushFix,
+  pull: takeIn,
   cleanup: cleanUp,
   opinion: secondOpinion,
   examine,
@@ -161,6 +168,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     wakePaused()
     watchNights()
   })
+  startWatching()
   // Nothing new may start in a worktree until what the last launch left running there has ended.
   const started = Promise.all([
     endAllFamilies().then(() => startOperations({ handlers: OPERATIONS, onFailure: raiseFailedOperation })),
@@ -198,6 +206,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     detachWindow: detachAll,
     async close() {
       await started
+      await stopWatching()
       const operations = stopOperations()
       transaction(stopForExit)
       await Promise.all([operations, endAllRuns(), closeTerminals()])

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import type { Change } from '../change.ts'
 import { autopilotMethods } from './autopilot.ts'
 import { diffMethods } from './diffs.ts'
+import { githubMethods } from './github.ts'
 import { lifecycleMethods } from './lifecycle.ts'
 import { mcpMethods } from './mcp.ts'
 import { id, line, scriptable, takes } from './method.ts'
@@ -27,6 +28,7 @@ export const contract = {
   ...taskMethods,
   ...reviewMethods,
   ...diffMethods,
+  ...githubMethods,
   ...treeMethods,
   ...searchMethods,
   ...mcpMethods,

@@ -27,6 +27,10 @@ const settings = z
         'Two checks have the same name',
       ),
     allowRules: z.array(z.object({ kind: z.enum(['command', 'tool']), pattern: filled })).max(1000),
+    landing: z.enum(['local', 'pull_request', 'push']),
+    remote: filled,
+    push: z.boolean(),
+    requireCi: z.boolean(),
     landAs: z.enum(['squash', 'merge']),
     branchPattern: text(100)
       .trim()

@@ -71,6 +71,8 @@ export const taskMethods = {
     title,
     ...details,
     fromBranch: line.optional(),
+    push: z.boolean().nullable().optional(),
+    openPr: z.boolean().nullable().optional(),
     start,
   }).returns<Card>(),
   /** Changing `instanceId` hands the task to that agent from its next turn. */

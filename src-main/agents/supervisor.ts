@@ -2,7 +2,8 @@ import { mkdir } from 'node:fs/promises'
 import type { Access, Instance } from '#shared/agent.ts'
 import { Problem } from '#shared/problem.ts'
 import { provideWorktree } from '../environments/prepare.ts'
-import { branchTip, recentSubjects } from '../git/refs.ts'
+import { recentSubjects } from '../git/refs.ts'
+import { targetTip } from '../github/target.ts'
 import { openingBrief } from '../mcp/brief.ts'
 import type { Perform } from '../operations/queue.ts'
 import { needsPlan } from '../plans/plans.ts'
@@ -71,7 +72,7 @@ function costOf(taskId: number, conversation: string | null): number {
 
 /** Gives the agent its next turn: in its live process if that still fits, or else in a new Run. */
 export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal } }, signal) => {
-  const { task, project, cwd, target, base } = await provideWorktree(taskId, signal)
+  const { task, project, cwd, base } = await provideWorktree(taskId, signal)
   const instance = await chooseInstance(task)
   const access = accessFor(task, instance)
   const current = liveRun(taskId)
@@ -86,10 +87,10 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
   if (inTerminal && !conversation) throw new Problem('The agent has no conversation to continue yet.')
   const strategyId = inTerminal ? 'terminal' : DRIVERS[instance.driver].strategy
   const folder = attachmentFolder(task.key)
-  const [strategy, program, targetTip, subjects, brief] = await Promise.all([
+  const [strategy, program, tip, subjects, brief] = await Promise.all([
     STRATEGIES[strategyId](),
     resolveLaunch(instance, { access, resumeInTerminal: (inTerminal && conversation) || undefined }),
-    branchTip(project.path, target),
+    targetTip(project, task),
     conversation ? [] : recentSubjects(project.path, base, STYLE_SAMPLES),
     conversation ? '' : openingBrief(task),
     mkdir(folder, { recursive: true }),
@@ -122,7 +123,7 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
       heard: false,
       reply: '',
       ...NO_USAGE,
-      targetTip,
+      targetTip: tip,
       startedAt,
     })
     recordTurn(turn.id, {})

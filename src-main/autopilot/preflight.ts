@@ -8,9 +8,9 @@ import { DRIVERS } from '../agents/drivers.ts'
 import { isStructured } from '../agents/instances.ts'
 import { findProgram } from '../agents/program.ts'
 import { tryInstance } from '../agents/trial.ts'
-import { branchTip } from '../git/refs.ts'
 import { requireRepository } from '../git/repository.ts'
 import { gitFields } from '../git/run.ts'
+import { targetTip } from '../github/target.ts'
 import { loginEnvironment } from '../processes/environment.ts'
 import { checkBase } from '../verification/checks.ts'
 import { isRed } from '../verification/results.ts'
@@ -30,13 +30,7 @@ async function checksPass(project: Project, signal: AbortSignal): Promise<void> 
     checks.length === 0,
     "Only Forge's own checks decide what is green. Add a required check in the project's settings.",
   )
-  const results = await checkBase(
-    project,
-    null,
-    await branchTip(project.path, project.baseBranch),
-    checks,
-    signal,
-  )
+  const results = await checkBase(project, null, await targetTip(project), checks, signal)
   const bad = results.filter((result) => isRed(result) || result.state === 'void')
   if (bad.length === 0) return
   throw new Problem(`Make ${bad.map(({ name }) => name).join(', ')} pass on ${project.baseBranch} first.`, {
@@ -44,8 +38,8 @@ async function checksPass(project: Project, signal: AbortSignal): Promise<void> 
   })
 }
 
-async function hasRoom({ path, baseBranch }: Project, { parallel }: NightSettings): Promise<void> {
-  const entries = await gitFields(path, 'ls-tree -r -l -z', [await branchTip(path, baseBranch)])
+async function hasRoom(project: Project, { parallel }: NightSettings): Promise<void> {
+  const entries = await gitFields(project.path, 'ls-tree -r -l -z', [await targetTip(project)])
   const checkout = entries.reduce((bytes, entry) => bytes + (Number(entry.split(/\s+/, 4)[3]) || 0), 0)
   // Each running task has a worktree and so has its tester. The night, the spare and the landing have one each.
   const needed = (2 * parallel + 3) * (checkout + SETUP_BYTES)

@@ -27,9 +27,8 @@ async function proveRecoverable(place: Place, force: boolean): Promise<string | 
   if (obstacles.length > 0)
     throw new Problem(`${obstacles.join(' ')} Push or remove that work in ${cwd}, then retry.`)
   const { tree, head, headTree } = await saveWork(place)
-  const settled = latest('landings', task.id)?.landedAt
-    ? latest('candidates', task.id)?.tree
-    : task.work?.tree
+  const landing = latest('landings', task.id)
+  const settled = landing?.landedAt ? get('candidates', landing.candidateId).tree : task.work?.tree
   const edited = task.doneAt !== null && tree !== settled
   if (edited && !force)
     throw new Problem(

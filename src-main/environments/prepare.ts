@@ -7,6 +7,8 @@ import { requireRepository } from '../git/repository.ts'
 import { restoreTree } from '../git/snapshot.ts'
 import { revertInWorktree } from '../git/update.ts'
 import { addWorktree, claimSpare, removeWorktree } from '../git/worktree.ts'
+import { fetchTarget, targetTip } from '../github/target.ts'
+import { lookForPushedWork } from '../github/watch.ts'
 import { activeOperations, ended, enqueue, type Perform } from '../operations/queue.ts'
 import { get, ofTask, remove, update } from '../store/rows.ts'
 import { all, db, first, transaction } from '../store/store.ts'
@@ -39,12 +41,13 @@ async function bringParentUpToDate({ path }: Project, task: Task): Promise<void>
 }
 
 /** Fixes the task's target, base and branch. Gives the commit that the branch starts at. */
-async function chooseStart(project: Project, task: Task): Promise<string> {
+async function chooseStart(project: Project, task: Task, signal: AbortSignal): Promise<string> {
   const { path } = project
   const baseBranch = parentOf(task)?.branch ?? project.baseBranch
+  await fetchTarget(project, task, signal)
   await bringParentUpToDate(project, task)
   const [tip, start, name] = await Promise.all([
-    branchTip(path, baseBranch),
+    targetTip(project, task),
     task.fromBranch && branchTip(path, task.fromBranch),
     freeBranchName(path, wantedBranch(project, task)),
     requireRepository(path),
@@ -72,9 +75,9 @@ async function chooseStart(project: Project, task: Task): Promise<string> {
 }
 
 /** The commit to check out. Where the branch exists, its own tip is taken and this only names the base. */
-async function startOf(project: Project, task: Task): Promise<string> {
+async function startOf(project: Project, task: Task, signal: AbortSignal): Promise<string> {
   const { branch, baseCommit, fromBranch, checkpoint } = task
-  if (!branch || !baseCommit) return chooseStart(project, task)
+  if (!branch || !baseCommit) return chooseStart(project, task, signal)
   if (await findBranchTip(project.path, branch)) return baseCommit
   return checkpoint?.head ?? (fromBranch ? branchTip(project.path, fromBranch) : baseCommit)
 }
@@ -118,7 +121,7 @@ export async function provideWorktree(taskId: number, signal: AbortSignal): Prom
   if (known) update('worktrees', known.worktree.id, { state: 'preparing' })
   const task = get('tasks', taskId)
   const project = get('projects', task.projectId)
-  const commit = await startOf(project, task)
+  const commit = await startOf(project, task, signal)
   const warning = await checkOutBranch(task, commit, signal)
   const place = findPlace(taskId) as Place
   await copyListedFiles(project, place.worktree.id, { replace: true })
@@ -140,6 +143,7 @@ export const prepare: Perform<'prepare'> = async ({ taskId }, signal) => {
   const { task, project } = await provideWorktree(taskId, signal)
   return () => {
     if (task.reverts && !task.checkpoint) enqueue('capture', task, { for: 'files' })
+    lookForPushedWork(project.id)
     if (project.settings.spare) enqueue('spare', { projectId: project.id }, {})
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
-import { branchTip } from '../git/refs.ts'
 import { settleSpare } from '../git/worktree.ts'
+import { targetTip } from '../github/target.ts'
 import type { Perform } from '../operations/queue.ts'
 import { publish } from '../store/feed.ts'
 import { get, update } from '../store/rows.ts'
@@ -26,7 +26,7 @@ export function takeSpare(projectId: number, taskId: number): Worktree | undefin
 export const keepSpare: Perform<'spare'> = async ({ projectId }, signal) => {
   await setTimeout(HEAD_START_MS, null, { signal })
   const project = get('projects', projectId)
-  const tip = await branchTip(project.path, project.baseBranch)
+  const tip = await targetTip(project)
   const [kept] = worktreesFor(projectId, 'spare')
   if (kept) update('worktrees', kept.id, { state: 'preparing' })
   if (!project.settings.spare) return kept && discardWorktree(kept)

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs'
 import { shortId } from '#shared/format.ts'
 import { recordTurn } from '../agents/turns.ts'
 import { changeSummary } from '../git/diff.ts'
-import { branchTip, commitsBetween, forkPoint, treeOf } from '../git/refs.ts'
+import { commitsBetween, forkPoint, treeOf } from '../git/refs.ts'
 import { git } from '../git/run.ts'
 import { checkpoint, restoreTree, type Snapshot, snapshot } from '../git/snapshot.ts'
+import { targetOf, targetTip } from '../github/target.ts'
 import { touch } from '../store/feed.ts'
 import { get, ofTask, update } from '../store/rows.ts'
 import { all, db, transaction } from '../store/store.ts'
@@ -39,7 +40,7 @@ async function watchTarget({ task, project, target }: Place, from: string, to: s
 
 /** Makes a checkpoint of the task's files. It becomes that of the turn that has just ended, if one has. */
 export async function saveWork(place: Place): Promise<Snapshot & { commit: string; tip: string }> {
-  const { task, project, cwd, exclude, target } = place
+  const { task, project, cwd, exclude } = place
   const turns = unsavedTurns(task.id)
   const taken = await checkpoint(cwd, exclude, `${refsOf(task, 'checkpoints')}/${Date.now()}`)
   const { commit, tree, head } = taken
@@ -47,9 +48,10 @@ export async function saveWork(place: Place): Promise<Snapshot & { commit: strin
     update('tasks', task.id, { checkpoint: { commit, tree, head } })
     for (const turn of turns) recordTurn(turn.id, { checkpoint: commit })
   })
-  const tip = await branchTip(project.path, target)
+  const tip = await targetTip(project, task)
   const before = turns[0]?.targetTip
-  if (before && before !== tip) await watchTarget(place, before, tip)
+  // A target on a remote moves with every fetch.
+  if (before && before !== tip && !targetOf(project, task).remote) await watchTarget(place, before, tip)
   return { ...taken, tip }
 }
 
@@ -91,7 +93,7 @@ export async function workSoFar(taskId: number): Promise<{ from: string; to: str
     const { work } = get('tasks', taskId)
     return work && { from: work.base, to: work.tree }
   }
-  const { project, cwd, exclude, target, base } = place
-  const [{ head, tree }, tip] = await Promise.all([snapshot(cwd, exclude), branchTip(project.path, target)])
+  const { task, project, cwd, exclude, base } = place
+  const [{ head, tree }, tip] = await Promise.all([snapshot(cwd, exclude), targetTip(project, task)])
   return { from: await forkPoint(project.path, head, tip, base), to: tree }
 }

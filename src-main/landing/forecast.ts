@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
+import type { Project } from '#shared/project.ts'
 import type { Card } from '#shared/task.ts'
 import { measureWork } from '../environments/work.ts'
 import { findPlace } from '../environments/worktrees.ts'
 import { changeSummary } from '../git/diff.ts'
 import { mergeTrees } from '../git/merge.ts'
-import { branchTip } from '../git/refs.ts'
 import { snapshot } from '../git/snapshot.ts'
+import { targetOf, targetTip } from '../github/target.ts'
 import type { Perform } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { get, update } from '../store/rows.ts'
@@ -32,19 +33,19 @@ async function lookAt(taskId: number): Promise<void> {
   if (place?.worktree.state !== 'ready' || !existsSync(place.cwd)) return
   const [files, tip] = await Promise.all([
     snapshot(place.cwd, place.exclude),
-    branchTip(place.project.path, place.target),
+    targetTip(place.project, place.task),
   ])
   await measureWork(place, files, tip)
 }
 
 /** Merges for real, in memory, every task with its target and every two that touch the same file. */
 async function conflictsAmong(
-  repo: string,
-  target: string,
+  project: Project,
   tasks: Task[],
   signal: AbortSignal,
 ): Promise<Map<number, Card['conflicts']>> {
-  const tip = await branchTip(repo, target)
+  const repo = project.path
+  const tip = await targetTip(project, tasks[0])
   const found = new Map<number, Card['conflicts']>()
   const clean: { task: Task; tree: string; paths: Set<string> }[] = []
   for (const task of tasks) {
@@ -78,7 +79,7 @@ async function conflictsAmong(
 export const forecast: Perform<'forecast'> = async ({ projectId, intent }, signal) => {
   // A worktree in the middle of a change fails to be read, and is read again after the change.
   for (const taskId of intent.look) await lookAt(taskId).catch(() => {})
-  const { path } = get('projects', projectId)
+  const project = get('projects', projectId)
   const tasks = all(
     db
       .selectFrom('tasks')
@@ -88,10 +89,8 @@ export const forecast: Perform<'forecast'> = async ({ projectId, intent }, signa
       .where('work', 'is not', null)
       .orderBy('number'),
   )
-  const groups = [...Map.groupBy(tasks, ({ targetBranch }) => targetBranch ?? '')]
-  const found = await Promise.all(
-    groups.map(([target, group]) => conflictsAmong(path, target, group, signal)),
-  )
+  const groups = [...Map.groupBy(tasks, (task) => JSON.stringify(targetOf(project, task))).values()]
+  const found = await Promise.all(groups.map((group) => conflictsAmong(project, group, signal)))
   return () => {
     for (const [taskId, conflicts] of found.flatMap((some) => [...some])) {
       const task = get('tasks', taskId)

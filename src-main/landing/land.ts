@@ -7,16 +7,16 @@ import { findPlace, type Place, refsOf } from '../environments/worktrees.ts'
 import { moveBranch } from '../git/land.ts'
 import { commitTree, mergeTrees } from '../git/merge.ts'
 import { branchTip, isAncestor, pin, treeOf } from '../git/refs.ts'
-import { git } from '../git/run.ts'
+import { historyTouches } from '../git/remote.ts'
 import { enqueue, type Finish, type Perform } from '../operations/queue.ts'
 import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
 import { get, update } from '../store/rows.ts'
-import type { Landing } from '../store/tables.ts'
+import type { Landing, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { finish } from '../tasks/commands.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { runInScratch } from '../verification/checks.ts'
-import { isRed, resultsOn } from '../verification/results.ts'
+import { isRed, type Result, resultsOn } from '../verification/results.ts'
 import { faultOf } from '../verification/verify.ts'
 
 interface Attempt extends Place {
@@ -26,7 +26,14 @@ interface Attempt extends Place {
   signal: AbortSignal
 }
 
-function landed({ task, project, target, landing }: Attempt, result: string | null): Finish {
+export function afterLanding(task: Task, result: string | null): void {
+  const { projectId } = task
+  finish(task, result)
+  enqueue('forecast', { projectId }, { look: [] })
+  if (get('projects', projectId).settings.spare) enqueue('spare', { projectId }, {})
+}
+
+function landed({ task, target, landing }: Attempt, result: string | null): Finish {
   return () => {
     const { by, override } = landing.authority
     const aside = AUTHORITY_LABELS[by] + (override ? ', over failed checks' : '')
@@ -34,9 +41,7 @@ function landed({ task, project, target, landing }: Attempt, result: string | nu
       note(task.id, 'landing', `Landed on ${target} as`, { code: shortId(result), aside, tone: 'pass' })
     else note(task.id, 'landing', `${target} already has all of these changes`, { aside, tone: 'pass' })
     update('landings', landing.id, { landedAt: Date.now() })
-    finish(task, result)
-    enqueue('forecast', { projectId: project.id }, { look: [] })
-    if (project.settings.spare) enqueue('spare', { projectId: project.id }, {})
+    afterLanding(task, result)
   }
 }
 
@@ -61,14 +66,29 @@ function unproven({ task, project, landing, candidate }: Attempt, tree: string):
   })
 }
 
+/** Runs those checks in a clean checkout of the commit, and gives the ones that failed. */
+export async function proveTree(
+  attempt: Attempt,
+  { commit, tree, base }: Record<'commit' | 'tree' | 'base', string>,
+): Promise<Result[]> {
+  const { task, project, scratch, signal } = attempt
+  const checks = unproven(attempt, tree)
+  const on = { projectId: project.id, taskId: task.id, subject: 'landing', commit, base } as const
+  const results = checks.length > 0 ? await runInScratch(scratch, checks, on, signal) : []
+  const red = results.filter(isRed)
+  const voided = results.find(({ state }) => state === 'void')
+  if (voided && red.length === 0)
+    throw new Problem(`The check ${voided.name} changes files, so it proves nothing. Have git ignore them.`, {
+      detail: voided.output,
+    })
+  return red
+}
+
 /** A merge commit brings the branch's history along, which must hold nothing that the review did not show. */
 async function parentsFor({ project, candidate, exclude }: Attempt, tip: string): Promise<string[]> {
   if (project.settings.landAs === 'squash' || !(await isAncestor(project.path, candidate.base, tip)))
     return [tip]
-  const range = [candidate.commit, tip]
-  const leak =
-    exclude.length > 0 &&
-    (await git(project.path, 'rev-list -n 1 --full-history ? --not ?', range, { paths: exclude }))
+  const leak = await historyTouches(project.path, candidate.commit, [tip], exclude)
   return leak ? [tip] : [tip, candidate.commit]
 }
 
@@ -104,30 +124,17 @@ async function tryLanding(attempt: Attempt): Promise<Finish | 'again'> {
   update('landings', earlier.id, { tip, result })
   await pin(repo, refsOf(task, 'landings'), result)
 
-  const checks = unproven(attempt, tree)
-  const on = {
-    projectId: project.id,
-    taskId: task.id,
-    subject: 'landing',
-    commit: result,
-    base: tip,
-  } as const
-  const results = checks.length > 0 ? await runInScratch(scratch, checks, on, signal) : []
-  const red = results.filter(isRed)
+  const ranChecks = unproven(attempt, tree).length > 0
+  const red = await proveTree(attempt, { commit: result, tree, base: tip })
   if (red.length > 0) {
     const fault = faultOf(red, tip === candidate.base ? 'a clean checkout' : `the merge with ${target}`)
     return tip === candidate.base
       ? () => sendBack(task.id, fault)
       : turnedBack(attempt, fault.title, fault.output)
   }
-  const voided = results.find(({ state }) => state === 'void')
-  if (voided)
-    throw new Problem(`The check ${voided.name} changes files, so it proves nothing. Have git ignore them.`, {
-      detail: voided.output,
-    })
 
   signal.throwIfAborted()
-  if (checks.length > 0 && (await hasHandEdits(attempt, candidate))) return () => recapture(task.id)
+  if (ranChecks && (await hasHandEdits(attempt, candidate))) return () => recapture(task.id)
   const move = await moveBranch({ repo, branch: target, from: tip, to: result })
   if (move.kind === 'blocked') throw new Problem(move.reason, { detail: move.paths.join('\n') || undefined })
   return move.kind === 'moved' ? landed(attempt, result) : 'again'

@@ -6,6 +6,7 @@ import { provideWorktree } from '../environments/prepare.ts'
 import { saveWork } from '../environments/work.ts'
 import { isAncestor } from '../git/refs.ts'
 import { mergeIntoWorktree } from '../git/update.ts'
+import { fetchTarget } from '../github/target.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { get, latest, update } from '../store/rows.ts'
 import { note } from '../tasks/activity.ts'
@@ -16,6 +17,7 @@ export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, atte
   await endRun(taskId)
   const place = await provideWorktree(taskId, signal)
   const { project, cwd, branch, exclude, target } = place
+  await fetchTarget(project, place.task, signal)
   const { tip, head } = await saveWork(place)
   const mergedBeforeCrash = attempts > 0 && latest('candidates', taskId)?.commit !== head
   if (!mergedBeforeCrash && (await isAncestor(project.path, tip, head))) {

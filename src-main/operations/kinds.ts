@@ -12,7 +12,10 @@ export interface Intents {
   verify: { candidateId: number; again?: string | true }
   update: { forLanding?: boolean }
   restore: { checkpoint: string }
-  land: { landingId: number }
+  /** `merge`: its pull request is open, and GitHub is to merge it. `override`: whatever CI says. */
+  land: { landingId: number; merge?: { auto: boolean; override: boolean } }
+  push: { candidateId: number }
+  pull: Nothing
   /** `force`: edits made after the landing are left to their checkpoint. */
   cleanup: { force?: boolean }
   opinion: { candidateId: number; instanceId: number; mayLand: boolean }
@@ -43,6 +46,8 @@ export const STEP_FAILURES: Record<Step, string> = {
   update: 'The update from the base failed',
   restore: 'The checkpoint could not be restored',
   land: 'The work could not land',
+  push: 'The fix could not be pushed',
+  pull: 'What others pushed could not be taken in',
   cleanup: 'The worktree was kept',
 }
 

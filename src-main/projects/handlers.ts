@@ -75,8 +75,8 @@ export const projectHandlers: Handlers<
       const now = get('projects', projectId)
       const forSpare = ({
         baseBranch: base,
-        settings: { spare, setupCommand, submodules },
-      }: Project): string => JSON.stringify([base, spare, setupCommand, submodules])
+        settings: { spare, setupCommand, submodules, landing, remote },
+      }: Project): string => JSON.stringify([base, spare, setupCommand, submodules, landing, remote])
       if (forSpare(now) !== forSpare(before)) enqueue('spare', { projectId }, {})
       // What the checks say of a candidate depends on which checks there are.
       const waiting = db

@@ -2,6 +2,7 @@ import { paragraphs } from '#shared/documents.ts'
 import { shortId } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Authority, Review } from '#shared/review.ts'
+import { requiresCi } from '../github/records.ts'
 import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, update } from '../store/rows.ts'
@@ -61,8 +62,11 @@ export function queueLanding({ id: candidateId, taskId }: StoredCandidate, autho
 
 /** Why the candidate may not reach the base without a person, or null if it may. */
 export function heldBecause({ taskId, tree, sensitive }: StoredCandidate): string | null {
-  const { checks } = get('projects', get('tasks', taskId).projectId).settings
+  const task = get('tasks', taskId)
+  const { checks } = get('projects', task.projectId).settings
   if (sensitive.length > 0) return 'It changes check scripts, test configuration, hooks or agent settings.'
+  // Such a pull request is merged only on green CI.
+  if (requiresCi(task) && proofOn(taskId, tree, checks) === 'none') return null
   if (
     !latestResults(checks, resultsOn(taskId, tree)).some(
       ({ required, state }) => required && state === 'passed',

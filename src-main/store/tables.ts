@@ -9,6 +9,7 @@ import type { AllowRule, AppSettings, Project } from '#shared/project.ts'
 import type { Authority, Candidate, ChangeSize, Review, ReviewComment } from '#shared/review.ts'
 import type { Card, ExecutionMode, Intent, Involvement, Role, Status, TaskKind } from '#shared/task.ts'
 import type { Verification } from '#shared/verification.ts'
+import type { PullRequestRecord } from '../github/records.ts'
 import type { Intents, OperationKind, ProjectWork } from '../operations/kinds.ts'
 import type { SecretRecord } from '../secrets.ts'
 import type { SearchRows } from '../tree/search/tables.ts'
@@ -195,6 +196,7 @@ export interface Rows extends TreeRows, SearchRows {
   viewed: { taskId: number; path: string; mark: string }
   verifications: Verification & { projectId: number; taskId: number | null; tree: string }
   landings: Landing
+  pullRequests: PullRequestRecord
   iterations: OfTask & Iteration
   artifacts: OfTask & Artifact
   nights: OfTask &

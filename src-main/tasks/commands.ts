@@ -7,6 +7,7 @@ import { instanceOf } from '../agents/instances.ts'
 import { endRun, liveRun } from '../agents/run.ts'
 import { conversationFor } from '../agents/supervisor.ts'
 import { openDecisions, settle, withdraw } from '../decisions/decisions.ts'
+import { pullRequestOf } from '../github/records.ts'
 import { activeOperations, cancel, ended, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { get, latest, remove, update } from '../store/rows.ts'
@@ -88,6 +89,9 @@ export async function stopTask(taskId: number): Promise<void> {
 function cancelWithChildren(task: Task): void {
   for (const child of childrenOf(task.id)) if (!isClosed(child)) cancelWithChildren(child)
   halt(task.id, 'cancel')
+  const pull = pullRequestOf(task.id)
+  if (pull?.state === 'open')
+    note(task.id, 'landing', `Pull request #${pull.number} stays open, and Forge will not merge it`)
   if (task.baseCommit !== null) enqueue('cleanup', task, {})
 }
 

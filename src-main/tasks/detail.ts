@@ -2,6 +2,7 @@ import type { TaskDetail, TaskLink, TaskSummary } from '#shared/task.ts'
 import { CAPABILITIES, DRIVERS } from '../agents/drivers.ts'
 import { instanceOf } from '../agents/instances.ts'
 import { openDecisions, shown } from '../decisions/decisions.ts'
+import { pullRequestOf, routeOf } from '../github/records.ts'
 import { latestPlan } from '../plans/plans.ts'
 import { get, latest, ofTask } from '../store/rows.ts'
 import { all } from '../store/store.ts'
@@ -74,6 +75,8 @@ export function detailOf(task: Task): TaskDetail {
     terminals: terminalsOf(id),
     failures: standingFailures(id),
     authority: landing?.landedAt ? landing.authority : null,
+    route: routeOf(task),
+    pullRequest: pullRequestOf(id) ?? null,
   }
 }
 

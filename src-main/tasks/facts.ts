@@ -2,6 +2,7 @@ import type { Usage } from '#shared/agent.ts'
 import { Problem } from '#shared/problem.ts'
 import { type Command, refusal } from '#shared/rules.ts'
 import type { TaskFacts, TaskLink } from '#shared/task.ts'
+import { publishedOf } from '../github/records.ts'
 import { isStep } from '../operations/kinds.ts'
 import { activeOperations } from '../operations/queue.ts'
 import { get, latest, ofTask } from '../store/rows.ts'
@@ -72,6 +73,7 @@ export function factsOf(task: Task): TaskFacts {
     unsentMessages: lacking('messages', 'turnId', id),
     openDecisions: lacking('decisions', 'resolvedAt', id),
     pausedUntil,
+    published: publishedOf(task),
     candidate: candidate
       ? {
           commit: candidate.commit,

@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import { awaitsReview, holdsSlot, isBusy, nextStep, statusOf } from '#shared/rules.ts'
+import { awaitsReview, holdsSlot, isBusy, nextStep, pullRequestNeed, statusOf } from '#shared/rules.ts'
 import type { TaskFacts } from '#shared/task.ts'
 import { endRun } from '../agents/run.ts'
 import { CANCEL, raise, withdraw } from '../decisions/decisions.ts'
@@ -92,7 +92,7 @@ function refresh(taskId: number, moved: boolean): boolean {
   const derived = {
     due: nextStep(facts) !== null,
     slot: holdsSlot(facts),
-    inbox: status === 'needs_you' || awaitsReview(facts),
+    inbox: status === 'needs_you' || awaitsReview(facts) || pullRequestNeed(facts) !== null,
     ...(status !== task.status && {
       status,
       since: Date.now(),
@@ -108,7 +108,11 @@ function refresh(taskId: number, moved: boolean): boolean {
   publish({ topic: 'task', card, moved: moved || status !== task.status })
   if (card.feature && status !== task.status) publish({ topic: 'tree', projectId: task.projectId })
   if (derived.inbox && (!task.inbox || status !== task.status) && !isUnattended(task)) {
-    publish({ topic: 'attention', card, text: card.decision?.title ?? 'Ready for review' })
+    publish({
+      topic: 'attention',
+      card,
+      text: card.decision?.title ?? pullRequestNeed(facts) ?? 'Ready for review',
+    })
   }
   if (status !== task.status && [status, task.status].some((end) => end === 'done' || end === 'cancelled')) {
     for (const { id } of [task, ...childrenOf(taskId)].flatMap((each) => linked(each.id, 'blocks'))) {

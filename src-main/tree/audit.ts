@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { CodeSymbol, Entry } from '#shared/tree.ts'
-import { branchTip, findBranchTip } from '../git/refs.ts'
 import { git, gitFields, runGit } from '../git/run.ts'
+import { targetTip } from '../github/target.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { find, get, update } from '../store/rows.ts'
 import { first, transaction } from '../store/store.ts'
@@ -123,8 +123,9 @@ function goneFrom(feature: Entry, listing: Listing, held: Map<string, Set<string
 
 /** Follows renames and flags what is gone, in the features whose files have changed since their last audit. */
 export const audit: Perform<'audit'> = async ({ projectId }) => {
-  const { path: repo, baseBranch } = get('projects', projectId)
-  const tip = await branchTip(repo, baseBranch)
+  const project = get('projects', projectId)
+  const repo = project.path
+  const tip = await targetTip(project)
   const listing = await listingOf(repo, tip)
   const stale: Entry[] = []
   await inSlices(eachEntry(projectId, 'feature'), (feature) => {
@@ -163,7 +164,7 @@ export const audit: Perform<'audit'> = async ({ projectId }) => {
 
 export async function auditIfMoved(projectId: number): Promise<void> {
   if (!first(entriesOf(projectId, 'feature').select('id').limit(1))) return
-  const { path, baseBranch } = get('projects', projectId)
-  const tip = await findBranchTip(path, baseBranch)
+  // A project whose base is missing says so on its board.
+  const tip = await targetTip(get('projects', projectId)).catch(() => null)
   if (tip && tip !== treeRecord(projectId).auditedTip) transaction(() => enqueue('audit', { projectId }, {}))
 }

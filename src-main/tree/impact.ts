@@ -3,8 +3,9 @@ import type { FileChange, Span } from '#shared/diff.ts'
 import { Problem } from '#shared/problem.ts'
 import { type Impact, MAX_FILES } from '#shared/tree.ts'
 import { DIFF_TREE, parseChanges, treeChanges } from '../git/changes.ts'
-import { branchTip, resolveRef } from '../git/refs.ts'
+import { resolveRef } from '../git/refs.ts'
 import { gitFields } from '../git/run.ts'
+import { targetTip } from '../github/target.ts'
 import { get } from '../store/rows.ts'
 import { transaction } from '../store/store.ts'
 import { linkingTo, saveEntry } from './entries.ts'
@@ -67,8 +68,9 @@ export async function recordCommit(
   revision?: string,
   keys?: string[],
 ): Promise<Result<'tree.recordCommit'>> {
-  const { path, baseBranch, name } = get('projects', projectId)
-  const commit = revision ? await resolveRef(path, `${revision}^{commit}`) : await branchTip(path, baseBranch)
+  const project = get('projects', projectId)
+  const { path, name } = project
+  const commit = revision ? await resolveRef(path, `${revision}^{commit}`) : await targetTip(project)
   if (!commit) throw new Problem(`${name} has no commit ${revision}. Give a commit id, a branch or a tag.`)
   const command = `${DIFF_TREE} -z --raw --root --no-commit-id --diff-merges=first-parent`
   const { changes } = parseChanges(await gitFields(path, command, [commit]))

@@ -3,8 +3,9 @@ import type { Project } from '#shared/project.ts'
 import { type Check, checkTerminal, type Verification } from '#shared/verification.ts'
 import { type Scratch, withScratch } from '../environments/scratch.ts'
 import { changeSummary } from '../git/diff.ts'
-import { branchTip, treeOf } from '../git/refs.ts'
+import { treeOf } from '../git/refs.ts'
 import { snapshot } from '../git/snapshot.ts'
+import { targetTip } from '../github/target.ts'
 import type { Perform } from '../operations/queue.ts'
 import { publish, touch } from '../store/feed.ts'
 import { get, insert, update } from '../store/rows.ts'
@@ -138,13 +139,7 @@ export function checkBase(
 export const tryOnBase: Perform<'trial'> = async ({ projectId }, signal) => {
   const project = get('projects', projectId)
   run(db.deleteFrom('verifications').where('projectId', '=', projectId).where('taskId', 'is', null))
-  await checkBase(
-    project,
-    null,
-    await branchTip(project.path, project.baseBranch),
-    project.settings.checks,
-    signal,
-  )
+  await checkBase(project, null, await targetTip(project), project.settings.checks, signal)
 }
 
 /** At launch no check is running. */

@@ -5,6 +5,7 @@ import { raise, replyBox } from '../decisions/decisions.ts'
 import { provideWorktree } from '../environments/prepare.ts'
 import { runSetup } from '../environments/setup.ts'
 import { placeOf } from '../environments/worktrees.ts'
+import { claimCandidate } from '../github/fixes.ts'
 import type { Perform } from '../operations/queue.ts'
 import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
 import { askAgentReviewer } from '../reviews/opinion.ts'
@@ -47,11 +48,12 @@ function raiseVoid(task: Task, { name, output }: Result): void {
 }
 
 /** Hands a candidate with no failed required check to whatever may take it further without a person. */
-function afterChecks(candidate: StoredCandidate): void {
+export function afterChecks(candidate: StoredCandidate): void {
   const task = get('tasks', candidate.taskId)
   const parent = parentOf(task)
   const proof = proofOn(task.id, candidate.tree, get('projects', task.projectId).settings.checks)
-  if (task.intent !== 'start' || proof === 'failed' || proof === 'unchecked') return
+  if (task.intent !== 'start' || proof === 'failed' || proof === 'unchecked' || claimCandidate(candidate))
+    return
   if (parent) behaviourOf(parent).childChecked?.(parent, candidate)
   else if (task.kind === 'task') askAgentReviewer(candidate)
   else behaviourOf(task).checked?.(task, candidate)

@@ -1,6 +1,7 @@
 import { clsx } from 'clsx'
 import {
   Archive,
+  ArrowUpFromLine,
   BookOpen,
   CircleCheck,
   CircleDashed,
@@ -70,6 +71,8 @@ const STEPS: Record<Step, Sign> = {
   update: { icon: GitMerge, text: 'Updating from base' },
   restore: { icon: History, text: 'Restoring the files' },
   land: { icon: GitMerge, text: 'Landing' },
+  push: { icon: ArrowUpFromLine, text: 'Pushing the fix' },
+  pull: { icon: GitMerge, text: 'Taking in what others pushed' },
   cleanup: { icon: Archive, text: 'Cleaning up' },
 }
 
