@@ -1,21 +1,12 @@
 import type { Page } from '@playwright/test'
 import { expect, test } from './fixtures/app.ts'
+import { card, carry, column } from './fixtures/board.ts'
 import { hang, say, write } from './fixtures/model.ts'
 
-const column = (page: Page, name) => page.getByRole('region', { name, exact: true })
-const card = (page: Page, number) => page.locator(`[data-task="${number}"]`)
 const numbersIn = (page: Page, name) => () =>
   column(page, name)
     .locator('[data-task]')
     .evaluateAll((cards) => cards.map((each) => Number(each.dataset.task)))
-
-/** Lifts a card with the mouse and holds it over the top of the target. */
-async function carry(page: Page, number, target) {
-  await card(page, number).hover({ position: { x: 40, y: 30 } })
-  await page.mouse.down()
-  const { x, y } = await target.boundingBox()
-  await page.mouse.move(x + 40, y + 12, { steps: 8 })
-}
 
 test('a task is written, dragged to an agent, stopped, resumed and brought to review', async ({
   forge,

@@ -17,6 +17,9 @@ import { SignLine, signsOf } from './signs.tsx'
 
 const QuickAnswer = onDemand(async () => (await import('../decision/QuickAnswer.tsx')).QuickAnswer)
 
+/** Has the browser note when a card is first painted, which is what the benchmark calls the launch. */
+const TIMED = { elementtiming: 'card' }
+
 const FRAME = 'flex flex-col gap-1 rounded-lg border bg-surface px-2 py-2 xl:px-2.5'
 
 function Footer({ card, now }: { card: Card; now: number }): ReactElement | null {
@@ -39,7 +42,7 @@ const Face = memo(function Face({ card }: { card: Card }): ReactElement {
   return (
     <>
       <span className="text-sm text-muted">#{card.number}</span>
-      <h3 title={card.title} className="line-clamp-3 leading-snug font-medium wrap-anywhere">
+      <h3 {...TIMED} title={card.title} className="line-clamp-3 leading-snug font-medium wrap-anywhere">
         {card.title}
       </h3>
       {signsOf(card, now).map((sign, index) => (
