@@ -13,12 +13,12 @@ function socketAddress(): string {
   return `\\\\.\\pipe\\forge-${createHash('sha256').update(dataFolder().toLowerCase()).digest('hex')}`
 }
 
-/** Gives `use` the address, which holds only until it returns. */
-export function atSocket<Result>(use: (address: string) => Result): Result {
+/** Gives `open` the address, which holds only until it returns. */
+export function atSocket<Result>(open: (address: string) => Result): Result {
   const [here, address] = [process.cwd(), socketAddress()]
   process.chdir(dataFolder())
   try {
-    return use(address)
+    return open(address)
   } finally {
     process.chdir(here)
   }

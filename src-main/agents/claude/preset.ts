@@ -14,8 +14,10 @@ export const TOOL_PREFIX = `mcp__${SERVER}__`
 
 /** Adds Forge's server to the user's own. It inherits the credential. */
 export function serverArguments(): string[] {
+  // Otherwise the model sees none of the tools until it searches for them.
+  const server = { ...runServer(), alwaysLoad: true }
   return [
-    ...option('mcp-config', JSON.stringify({ mcpServers: { [SERVER]: runServer() } })),
+    ...option('mcp-config', JSON.stringify({ mcpServers: { [SERVER]: server } })),
     ...option('allowed-tools', toolNames(TOOL_PREFIX).join()),
   ]
 }

@@ -18,6 +18,9 @@ export function serverConfig(): Record<string, unknown> {
     ...runServer(),
     env_vars: [CREDENTIAL],
     enabled: true,
+    // Otherwise the first turn may begin before the tools are there.
+    required: true,
+    startup_timeout_sec: 60,
     default_tools_approval_mode: 'approve',
   }
   return Object.fromEntries(
