@@ -27,6 +27,11 @@ export type ExecutionMode = 'agent' | 'manual'
 /** Work that is no card is a task of another kind, kept off the board. */
 export type TaskKind = 'task' | 'iteration' | 'autopilot' | 'bootstrap' | 'brainstorm'
 
+/** A conversation that changes no code, only the tree. */
+export function isSkill({ kind }: { kind: TaskKind }): boolean {
+  return kind === 'bootstrap' || kind === 'brainstorm'
+}
+
 /**
  * What a task's next turn is for. Only an implementer's work is kept: whatever another role changes is
  * thrown away. A coordinator has no turns, and waits for its children.
@@ -112,6 +117,8 @@ export interface Card {
   /** What it would really conflict with: other tasks by number, and its target. */
   conflicts: { tasks: number[]; target: boolean }
   landedCommit: string | null
+  /** The branch of its parent, such as a feature's, if that is where it lands. */
+  parentBranch: string | null
 }
 
 export interface TaskLink {

@@ -12,7 +12,6 @@ import { enqueue } from '../operations/queue.ts'
 import { publish, touch } from '../store/feed.ts'
 import { get, update } from '../store/rows.ts'
 import { all, db, first, one, transaction } from '../store/store.ts'
-import { createTask } from '../tasks/edit.ts'
 import { admitQueued, runningAgents, YES } from '../tasks/refresh.ts'
 import { dataFolder } from '../workspace.ts'
 import { addProject, findProject, inspect, listProjects, repair, tryProject } from './projects.ts'
@@ -40,13 +39,13 @@ function overview(): Overview {
 }
 
 async function addSample(): Promise<Project> {
-  const { createSampleRepository } = await import('../sample/project.ts')
+  const { createSampleRepository, fillSample } = await import('../sample/project.ts')
   const path = dataFolder('samples', randomBytes(3).toString('hex'), 'sample')
-  const { settings, tasks } = await createSampleRepository(path)
+  const settings = await createSampleRepository(path)
   const agent = listInstances().find(({ driver }) => driver === 'sample') ?? addInstance('sample')
   publish({ topic: 'agents' })
   const project = await addProject(path, { ...settings, instanceId: agent.id })
-  transaction(() => tasks.forEach((task) => createTask(project.id, { ...task, start: false })))
+  transaction(() => fillSample(project.id))
   return project
 }
 

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest'
 import { inFolder } from '../../e2e/fixtures/repository.ts'
 import { instanceOf, openSession } from '../../e2e/fixtures/session.ts'
 import { createSampleRepository } from './project.ts'
+import { SCRIPT } from './script.ts'
 
 const agent = instanceOf('acp', {
   command: process.execPath,
@@ -15,8 +16,8 @@ const agent = instanceOf('acp', {
 
 async function sample() {
   const cwd = mkdtempSync(join(tmpdir(), 'sample-'))
-  const { tasks } = await createSampleRepository(cwd)
-  const prompts = tasks.map(({ title }, index) => `# Task ${index + 1}: ${title}`)
+  await createSampleRepository(cwd)
+  const prompts = SCRIPT.map(({ title }, index) => `# Task ${index + 1}: ${title}`)
   return { cwd, prompts, changed: () => inFolder(cwd).git('status', '--porcelain') }
 }
 

@@ -10,6 +10,8 @@ export interface Edit {
 /** A task of the sample, and what the scripted agent does for it. No two tasks touch the same file. */
 export interface ScriptedTask {
   title: string
+  /** The key of its feature. */
+  feature: string
   goal: string
   criteria: string[]
   /** The positions, from 1, of the tasks that must land first. */
@@ -68,6 +70,7 @@ To give it other work, choose a real agent in the project's settings.
 export const SCRIPT: ScriptedTask[] = [
   {
     title: 'Add discount codes',
+    feature: 'SHOP.discounts',
     goal: 'The code TEA10 takes 10% off a price.',
     criteria: ['TEA10 takes 10% off', 'An unknown code changes nothing'],
     after: [],
@@ -107,6 +110,7 @@ export function discounted(cents, code) {
   },
   {
     title: 'Count quantities in the cart total',
+    feature: 'SHOP.cart',
     goal: 'Three teas at $3.50 come to $3.50. They should come to $10.50.',
     criteria: ['The total counts each line by its quantity', 'A test covers it'],
     after: [],
@@ -128,6 +132,7 @@ export function discounted(cents, code) {
   },
   {
     title: 'Print a receipt',
+    feature: 'SHOP.receipt',
     goal: 'List what was bought, then the amount to pay after any discount code.',
     criteria: ['Each line shows its name and quantity', 'The amount to pay includes the discount'],
     after: [1],

@@ -14,6 +14,7 @@ import {
 import type { ReactElement, ReactNode } from 'react'
 import { dollars } from '#shared/format.ts'
 import type { Overview, Project } from '#shared/project.ts'
+import { useRead } from '../data/client.ts'
 import { Badge } from '../ui/layout.tsx'
 import { showAddProject } from './overlays.tsx'
 import { navigate, type Route } from './route.ts'
@@ -69,7 +70,8 @@ interface SidebarProps {
 }
 
 export function Sidebar({ overview, project, route }: SidebarProps): ReactElement {
-  const { waiting, runningAgents, spentTodayUsd, settings } = overview
+  const waiting = overview.waiting + (useRead('conflict.list', {}).data?.length ?? 0)
+  const { runningAgents, spentTodayUsd, settings } = overview
   const others = overview.projects.filter(({ id }) => id !== project?.id)
   const current = route.screen === 'task' ? 'board' : route.screen
   return (

@@ -21,10 +21,10 @@ export const useRoute = create<{ route: Route; projectId: number | null }>()(
   }),
 )
 
-let cameFromInbox = false
+let cameFrom: Route | undefined
 
 export function navigate(route: Route): void {
-  if (route.screen !== 'task') cameFromInbox = route.screen === 'inbox'
+  if (route.screen !== 'task') cameFrom = route
   useRoute.setState('projectId' in route ? { route, projectId: route.projectId } : { route })
 }
 
@@ -40,16 +40,16 @@ export function openEntry(projectId: number, kind: SubjectKind, key: string): vo
   )
 }
 
-/** Goes back to the inbox if the task was opened from there, and else to its board. */
-export function leaveTask(projectId: number): void {
-  navigate(cameFromInbox ? { screen: 'inbox' } : { screen: 'board', projectId })
+/** Goes back to the inbox if the task was opened from there, and else to where it is listed. */
+export function leaveTask(projectId: number, screen: 'board' | 'features' = 'board'): void {
+  navigate(cameFromInbox ? { screen: 'inbox' } : { screen, projectId })
 }
 
 /** Goes where the tray or a notification points. */
 export function followReveals(): void {
   window.forge.subscribe((changes) => {
     const reveal = changes.findLast((change) => change.topic === 'reveal')
-    if (reveal?.task) openTask(reveal.task)
+    if (reveal?.task) openTask(reveal.task, reveal.task.decision?.kind === 'plan' ? 'plan' : undefined)
     else if (reveal) navigate({ screen: 'inbox' })
   })
 }

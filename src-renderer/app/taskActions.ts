@@ -9,19 +9,23 @@ import {
   Undo2,
 } from 'lucide-react'
 import { type Command, refusal } from '#shared/rules.ts'
-import type { Card } from '#shared/task.ts'
+import { type Card, isSkill } from '#shared/task.ts'
 import { act } from '../data/client.ts'
+import { showCancelIteration } from '../iteration/dialogs.tsx'
 import type { MenuItem } from '../ui/Menu.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { openTask } from './route.ts'
 
 /** What the rules allow for the task now. */
-export function taskActions({ id, number, facts, landedCommit }: Card): MenuItem[] {
+export function taskActions({ id, kind, number, facts, landedCommit }: Card): MenuItem[] {
   const task = { taskId: id }
   const restore = (): void => act('task.restore', task)
+  const leftOpen = facts.published?.number
+    ? ` Pull request #${facts.published.number} stays open on GitHub.`
+    : ''
   const cancel = (): void =>
     act('task.cancel', task, () =>
-      toast({ text: `Cancelled #${number}.`, action: { label: 'Undo', run: restore } }),
+      toast({ text: `Cancelled #${number}.${leftOpen}`, action: { label: 'Undo', run: restore } }),
     )
   const revert = (): void =>
     act('task.revert', task, (made) =>
@@ -56,9 +60,13 @@ export function taskActions({ id, number, facts, landedCommit }: Card): MenuItem
       icon: GitMerge,
       run: () => act('task.updateFromBase', task),
     },
-    { command: 'cancel', label: 'Cancel task', icon: Ban, run: cancel },
+    kind === 'iteration'
+      ? { command: 'cancel', label: 'Cancel the iteration…', icon: Ban, run: () => showCancelIteration(id) }
+      : { command: 'cancel', label: 'Cancel task', icon: Ban, run: cancel },
     { command: 'restore', label: 'Restore', icon: ArchiveRestore, run: restore },
   ]
   if (landedCommit) actions.push({ command: 'revert', label: 'Revert', icon: Undo2, run: revert })
-  return actions.filter(({ command }) => refusal(facts, command) === null)
+  const isPointless = (command: Command): boolean =>
+    isSkill({ kind }) && (command === 'shelve' || command === 'update')
+  return actions.filter(({ command }) => refusal(facts, command) === null && !isPointless(command))
 }

@@ -1,13 +1,15 @@
 import { GitBranch, ListFilter, Plus, SearchX, SquareKanban } from 'lucide-react'
 import { type ReactElement, useRef } from 'react'
 import { create } from 'zustand'
+import type { Result } from '#shared/contract/index.ts'
 import type { Project } from '#shared/project.ts'
 import { type Board, COLUMNS } from '#shared/task.ts'
 import { showTaskDialog } from '../app/overlays.tsx'
 import { useBoard } from '../data/cards.ts'
+import { useRead } from '../data/client.ts'
 import { HealthBanner, TrialBanner } from '../projects/banners.tsx'
 import { Button } from '../ui/Button.tsx'
-import { Input } from '../ui/fields.tsx'
+import { Input, Select } from '../ui/fields.tsx'
 import { Badge, Empty, Notice, TopBar } from '../ui/layout.tsx'
 import { onDemand } from '../ui/onDemand.tsx'
 import { Segments } from '../ui/Segments.tsx'
@@ -20,6 +22,7 @@ const TaskList = onDemand(async () => (await import('./TaskList.tsx')).TaskList)
 const VIEWS = [
   { value: 'board', label: 'Board' },
   { value: 'list', label: 'List' },
+  { value: 'features', label: 'By feature' },
   { value: 'graph', label: 'Graph' },
   { value: 'cancelled', label: 'Cancelled' },
 ] as const
@@ -27,6 +30,7 @@ const VIEWS = [
 interface Look {
   view: (typeof VIEWS)[number]['value']
   filter: string
+  featureId?: number
 }
 
 const USUAL: Look = { view: 'board', filter: '' }
@@ -37,8 +41,17 @@ const useLooks = create<Record<number, Look>>(() => ({}))
 export function BoardScreen({ project }: { project: Project }): ReactElement {
   const look = useLooks((looks) => looks[project.id] ?? USUAL)
   const change = (part: Partial<Look>): void => useLooks.setState({ [project.id]: { ...look, ...part } })
-  const { data: board, error } = useBoard(project.id, look.filter.trim())
+  const features = useRead('board.features', { projectId: project.id }).data ?? []
+  const featureId = features.find(({ id }) => id === look.featureId)?.id
+  const { data: board, error } = useBoard(project.id, look.filter.trim(), featureId)
   const hasCancelled = look.view === 'cancelled' || Boolean(board?.ids.cancelled.length)
+  const offered = {
+    cancelled: hasCancelled,
+    features: look.view === 'features' || features.length > 0,
+    board: true,
+    list: true,
+    graph: true,
+  }
   const filterBox = useRef<HTMLInputElement>(null)
   const newTask = (): void => showTaskDialog(project.id)
   useShortcut('/', () => filterBox.current?.select())
@@ -55,10 +68,26 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
         <Segments
           label="View"
           value={look.view}
-          options={VIEWS.filter(({ value }) => value !== 'cancelled' || hasCancelled)}
+          options={VIEWS.filter(({ value }) => offered[value])}
           onChange={(view) => change({ view })}
         />
-        <div className="relative ml-auto flex w-40 shrink-0 items-center text-muted xl:w-50">
+        <span className="-mx-1.25 flex-1" />
+        {features.length > 0 && (
+          <Select
+            aria-label="Feature"
+            className="w-29 shrink-0 truncate xl:w-36"
+            value={featureId ?? ''}
+            onChange={({ target }) => change({ featureId: Number(target.value) || undefined })}
+          >
+            <option value="">All features</option>
+            {features.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        )}
+        <div className="relative flex w-28 shrink-0 items-center text-muted xl:w-50">
           <ListFilter className="pointer-events-none absolute left-2.5" />
           <Input
             ref={filterBox}
@@ -95,7 +124,13 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
         </Notice>
       )}
       {board && (
-        <Tasks projectId={project.id} ids={board.ids} look={look} onClear={() => change({ filter: '' })} />
+        <Tasks
+          projectId={project.id}
+          ids={board.ids}
+          look={{ ...look, featureId }}
+          features={features}
+          onClear={() => change({ filter: '', featureId: undefined })}
+        />
       )}
     </>
   )
@@ -105,30 +140,45 @@ interface TasksProps {
   projectId: number
   ids: Board['ids']
   look: Look
+  features: Result<'board.features'>
   onClear: () => void
 }
 
-function Tasks({ projectId, ids, look: { view, filter }, onClear }: TasksProps): ReactElement {
+function Tasks({
+  projectId,
+  ids,
+  look: { view, filter, featureId },
+  features,
+  onClear,
+}: TasksProps): ReactElement {
   const statuses = view === 'cancelled' ? ([view] as const) : COLUMNS
   const isEmpty = statuses.every((status) => ids[status].length === 0)
-  const nothing = filter ? (
-    <Empty icon={SearchX} title="No task matches">
-      <p>The filter looks for each word in numbers, titles and goals.</p>
-      <Button onClick={onClear}>Clear the filter</Button>
-    </Empty>
-  ) : (
-    <Empty icon={SquareKanban} title={view === 'cancelled' ? 'No cancelled tasks' : 'No tasks yet'}>
-      <p>
-        Say what you want done. An agent does it in its own worktree, and you review the result before it
-        lands.
-      </p>
-      <Button icon={Plus} keys="c" onClick={() => showTaskDialog(projectId)}>
-        Write a task
-      </Button>
-    </Empty>
-  )
+  const nothing =
+    filter || featureId ? (
+      <Empty icon={SearchX} title="No task matches">
+        <p>The filter looks for each word in numbers, titles and goals.</p>
+        <Button onClick={onClear}>Clear the filter</Button>
+      </Empty>
+    ) : (
+      <Empty icon={SquareKanban} title={view === 'cancelled' ? 'No cancelled tasks' : 'No tasks yet'}>
+        <p>
+          Say what you want done. An agent does it in its own worktree, and you review the result before it
+          lands.
+        </p>
+        <Button icon={Plus} keys="c" onClick={() => showTaskDialog(projectId)}>
+          Write a task
+        </Button>
+      </Empty>
+    )
   if (view === 'board') return <Columns ids={ids}>{isEmpty && nothing}</Columns>
   if (isEmpty) return nothing
   if (view === 'graph') return <TaskGraph projectId={projectId} matches={ids} />
-  return <TaskList key={view} ids={ids} statuses={statuses} />
+  return (
+    <TaskList
+      key={view}
+      ids={ids}
+      statuses={statuses}
+      features={view === 'features' ? features : undefined}
+    />
+  )
 }

@@ -41,7 +41,10 @@ const Face = memo(function Face({ card }: { card: Card }): ReactElement {
   const now = useNow()
   return (
     <>
-      <span className="text-sm text-muted">#{card.number}</span>
+      <span className="truncate text-sm text-muted">
+        #{card.number}
+        {card.feature && <span className="ml-1.5">{card.feature.name}</span>}
+      </span>
       <h3 {...TIMED} title={card.title} className="line-clamp-3 leading-snug font-medium wrap-anywhere">
         {card.title}
       </h3>

@@ -1,5 +1,6 @@
-import { ArchiveRestore, Ellipsis } from 'lucide-react'
+import { ArchiveRestore, Ellipsis, ListTree } from 'lucide-react'
 import { type ReactElement, useMemo, useRef } from 'react'
+import type { Result } from '#shared/contract/index.ts'
 import { age } from '#shared/format.ts'
 import { type Board, type Card, type Status, STATUS_LABELS } from '#shared/task.ts'
 import { useCard } from '../data/cards.ts'
@@ -18,7 +19,13 @@ const ROW_HEIGHT = 36
 /** What waits for a person comes first, and the long lists last. */
 const ORDER: Status[] = ['needs_you', 'review', 'working', 'queued', 'todo', 'done', 'cancelled']
 
-function Row({ card, isFirst }: { card: Card; isFirst: boolean }): ReactElement {
+interface Placing {
+  isFirst: boolean
+  /** Its heading does not say it. */
+  showsStatus: boolean
+}
+
+function Row({ card, isFirst, showsStatus }: Placing & { card: Card }): ReactElement {
   const element = useRef<HTMLElement>(null)
   const now = useNow()
   const [sign] = signsOf(card, now)
@@ -28,8 +35,16 @@ function Row({ card, isFirst }: { card: Card; isFirst: boolean }): ReactElement 
       {...useOpener(card, element, isFirst)}
       className="flex h-full items-center gap-3 border-b bg-surface pr-2 pl-4 hover:bg-sunken"
     >
+      {showsStatus && (
+        <span role="img" aria-label={STATUS_LABELS[card.status]}>
+          <StatusIcon status={card.status} />
+        </span>
+      )}
       <span className="w-11 shrink-0 text-sm text-muted">#{card.number}</span>
       <h3 className="flex-1 truncate font-medium">{card.title}</h3>
+      <span className="max-w-32 truncate text-sm text-muted empty:hidden">
+        {!showsStatus && card.feature?.name}
+      </span>
       <div className="w-56 shrink-0">
         {card.decision ? (
           <p className="truncate text-sm text-needs">{card.decision.title}</p>
@@ -58,26 +73,51 @@ function Row({ card, isFirst }: { card: Card; isFirst: boolean }): ReactElement 
   )
 }
 
-function TaskRow({ id, isFirst }: { id: number; isFirst: boolean }): ReactElement | undefined {
+function TaskRow({ id, ...placing }: Placing & { id: number }): ReactElement | undefined {
   const card = useCard(id)
-  return card && <Row card={card} isFirst={isFirst} />
+  return card && <Row card={card} {...placing} />
 }
 
-export function TaskList({
-  ids,
-  statuses,
-}: {
+interface TaskListProps {
   ids: Board['ids']
   statuses: readonly Status[]
-}): ReactElement {
+  /** With these the tasks are grouped by feature, and else by status. */
+  features?: Result<'board.features'>
+}
+
+function groupsOf({
+  ids,
+  statuses,
+  features,
+}: TaskListProps): { icon: ReactElement; label: string; tasks: number[] }[] {
+  const shown = ORDER.filter((status) => statuses.includes(status))
+  if (!features)
+    return shown.map((status) => ({
+      icon: <StatusIcon status={status} />,
+      label: STATUS_LABELS[status],
+      tasks: ids[status],
+    }))
+  const featureOf = new Map(features.flatMap((feature) => feature.taskIds.map((id) => [id, feature])))
+  const tasks = Map.groupBy(
+    shown.flatMap((status) => ids[status]),
+    (id) => featureOf.get(id),
+  )
+  return [...features, undefined].map((feature) => ({
+    icon: <ListTree className="text-muted" />,
+    label: feature?.name ?? 'No feature',
+    tasks: tasks.get(feature) ?? [],
+  }))
+}
+
+export function TaskList({ ids, statuses, features }: TaskListProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null)
+  const groups = useMemo(
+    () => new Map(groupsOf({ ids, statuses, features }).map((group, index) => [`group ${index}`, group])),
+    [ids, statuses, features],
+  )
   const keys = useMemo(
-    () =>
-      ORDER.filter((status) => statuses.includes(status) && ids[status].length > 0).flatMap((status) => [
-        status,
-        ...ids[status],
-      ]),
-    [ids, statuses],
+    () => [...groups].flatMap(([key, { tasks }]) => (tasks.length > 0 ? [key, ...tasks] : [])),
+    [groups],
   )
   const rows = useRows(scroller, keys, ROW_HEIGHT)
   return (
@@ -95,13 +135,17 @@ export function TaskList({
       <div className="relative" style={{ height: rows.getTotalSize() }}>
         {rows.getVirtualItems().map(({ index, start, size }) => {
           const key = keys[index]
+          const group = groups.get(String(key))
           return (
             <div key={key} className="absolute inset-x-0" style={{ top: start, height: size }}>
-              {typeof key === 'number' && <TaskRow id={key} isFirst={index === 1} />}
-              {typeof key === 'string' && (
+              {typeof key === 'number' && (
+                <TaskRow id={key} isFirst={index === 1} showsStatus={features !== undefined} />
+              )}
+              {group && (
                 <h2 className="flex h-full items-center gap-1.5 border-b px-4 font-semibold">
-                  <StatusIcon status={key} />
-                  {STATUS_LABELS[key]} <span className="font-normal text-muted">{ids[key].length}</span>
+                  {group.icon}
+                  <span className="truncate">{group.label}</span>{' '}
+                  <span className="font-normal text-muted">{group.tasks.length}</span>
                 </h2>
               )}
             </div>

@@ -48,11 +48,12 @@ export function useIsTaskGone(id: number | null): boolean {
 export function boardRead(
   projectId: number,
   filter = '',
+  featureId?: number,
 ): { queryKey: QueryKey; queryFn: () => Promise<Board> } {
   return {
-    queryKey: ['board', { projectId, filter }],
+    queryKey: ['board', { projectId, filter, featureId }],
     async queryFn() {
-      const board = await call('board', { projectId, filter })
+      const board = await call('board', { projectId, filter, featureId })
       board.cards.forEach(cacheCard)
       return board
     },
@@ -60,6 +61,6 @@ export function boardRead(
 }
 
 /** The last board stays while that of a new filter is read. */
-export function useBoard(projectId: number, filter: string): UseQueryResult<Board> {
-  return useQuery({ ...boardRead(projectId, filter), placeholderData: keepPreviousData })
+export function useBoard(projectId: number, filter: string, featureId?: number): UseQueryResult<Board> {
+  return useQuery({ ...boardRead(projectId, filter, featureId), placeholderData: keepPreviousData })
 }

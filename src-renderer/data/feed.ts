@@ -1,10 +1,11 @@
 import type { Change } from '#shared/change.ts'
 import type { MethodName } from '#shared/contract/index.ts'
+import { isSkill } from '#shared/task.ts'
 import { cacheCard, cachedCard } from './cards.ts'
 import { queries } from './client.ts'
 
 /** The reads of one task that any change to its records outdates. */
-const TASK_READS: MethodName[] = ['task.get', 'review.sheet', 'comment.list', 'plan.revisions']
+const TASK_READS: MethodName[] = ['task.get', 'review.sheet', 'comment.list', 'plan.revisions', 'iteration.get']
 
 const TREE_READS: MethodName[] = [
   'tree.outline',
@@ -26,7 +27,8 @@ function outdatedBy(change: Change): unknown[][] {
             ['graph', { projectId }],
           ]
         : []
-      return [...own, ...placed, ['inbox'], ['overview']]
+      const skills = isSkill(change.card) ? [['skill.list', { projectId }]] : []
+      return [...own, ...placed, ...skills, ['inbox'], ['overview']]
     }
     case 'projects':
       return [
@@ -44,6 +46,7 @@ function outdatedBy(change: Change): unknown[][] {
       return [
         ...TREE_READS.map((method) => [method, { projectId: change.projectId }]),
         ['tree.impact'],
+        ['iteration.list'],
         ['proposal.list'],
         ['conflict.list'],
       ]

@@ -4,6 +4,7 @@ import type { Upload } from '#shared/contract/tasks.ts'
 import { type Card, splitPrompt, type TaskDetail } from '#shared/task.ts'
 import { useCard } from '../data/cards.ts'
 import { call, useRead } from '../data/client.ts'
+import { FeaturePicker } from '../tree/EntryPicker.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { ignoreEnter, TextArea } from '../ui/fields.tsx'
@@ -99,6 +100,11 @@ function TaskForm({
           }
         />
         <FileChips files={draft.uploads} onChange={(uploads) => edit({ uploads })} />
+        <FeaturePicker
+          projectId={projectId}
+          featureId={draft.featureId}
+          onChange={(featureId) => edit({ featureId })}
+        />
         <div className="flex items-center gap-1.5">
           <AgentSelect projectId={projectId} draft={draft} edit={edit} />
           <AttachButton onAdd={attach} />

@@ -19,9 +19,12 @@ export interface Draft {
   instanceId: number | null
   involvement: Involvement
   planFirst: boolean
+  featureId: number | null
   after: number[]
   spendLimitUsd: number | null
   fromBranch: string
+  push: boolean | null
+  openPr: boolean | null
   /** The paths of the saved attachments that are to go. */
   detached: string[]
   uploads: Upload[]
@@ -34,9 +37,12 @@ export const BLANK: Draft = {
   instanceId: null,
   involvement: 'standard',
   planFirst: false,
+  featureId: null,
   after: [],
   spendLimitUsd: null,
   fromBranch: '',
+  push: null,
+  openPr: null,
   detached: [],
   uploads: [],
 }
@@ -50,6 +56,7 @@ export function draftOf(card: Card, detail: TaskDetail): Draft {
     instanceId: detail.instanceId,
     involvement: detail.involvement,
     planFirst: detail.planFirst,
+    featureId: card.feature?.id ?? null,
     after: detail.after.map(({ number }) => number),
     spendLimitUsd: detail.spendLimitUsd,
   }

@@ -4,8 +4,10 @@ import { Inbox } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
 import { create } from 'zustand'
 import { age, counted } from '#shared/format.ts'
+import { pullRequestNeed } from '#shared/rules.ts'
 import type { InboxItem } from '#shared/task.ts'
 import { useRead } from '../data/client.ts'
+import { ConflictBanner } from '../tree/conflicts.tsx'
 import { Empty, Notice, TopBar } from '../ui/layout.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { StatusIcon } from '../ui/status.tsx'
@@ -34,7 +36,9 @@ function Summary({ item: { card, project, decision } }: { item: InboxItem }): Re
       </p>
       <p className="truncate font-medium">{card.title}</p>
       <p className="truncate text-sm text-muted">
-        {decision?.title ?? `Ready for review · ${counted(card.size?.files ?? 0, 'file')}`}
+        {decision?.title ??
+          pullRequestNeed(card.facts) ??
+          `Ready for review · ${counted(card.size?.files ?? 0, 'file')}`}
         {decision?.permission?.kind === 'command' && (
           <code className="ml-1">{decision.detail?.split('\n', 1)}</code>
         )}
@@ -114,6 +118,7 @@ function Waiting({ items }: { items: InboxItem[] }): ReactElement {
 
 export function InboxScreen(): ReactElement {
   const { data: items, error } = useRead('inbox', {})
+  const conflicts = useRead('conflict.list', {}).data
   const working = useRead('overview', {}).data?.runningAgents
   return (
     <div className="flex h-full min-w-0 flex-1 flex-col">
@@ -126,6 +131,7 @@ export function InboxScreen(): ReactElement {
           </>
         )}
       </TopBar>
+      <ConflictBanner />
       {error && (
         <Notice tone="fail" className="m-4">
           {error.message}
@@ -133,7 +139,7 @@ export function InboxScreen(): ReactElement {
       )}
       {!!items?.length && <Waiting items={items} />}
       {items?.length === 0 && (
-        <Empty icon={Inbox} title="Nothing needs you">
+        <Empty icon={Inbox} title={conflicts?.length ? 'Nothing else needs you' : 'Nothing needs you'}>
           <p>
             {working ? `${counted(working, 'agent')} at work.` : 'Start a task from a board.'} Questions,
             permissions, plans and reviews from every project wait here.

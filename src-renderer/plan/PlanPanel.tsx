@@ -1,13 +1,12 @@
 import { Check, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { counted } from '#shared/format.ts'
-import type { PlanComment, PlanRevision } from '#shared/plan.ts'
-import { refusal } from '#shared/rules.ts'
+import { type PlanComment, type PlanRevision, SUBJECT_NAMES } from '#shared/plan.ts'
 import type { Card } from '#shared/task.ts'
-import { openTask } from '../app/route.ts'
 import { act } from '../data/client.ts'
 import { useDraft } from '../data/drafts.ts'
 import { useSettled } from '../decision/useAnswer.ts'
+import { ProposedChanges } from '../tree/proposals.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { TextArea } from '../ui/fields.tsx'
 import { Section } from '../ui/layout.tsx'
@@ -20,7 +19,7 @@ function Quote({ text, onRemove }: { text: string; onRemove?: () => void }): Rea
         {text}
       </blockquote>
       {onRemove && (
-        <IconButton size="small" icon={X} label="Comment on the whole plan instead" onClick={onRemove} />
+        <IconButton size="small" icon={X} label="Comment on the whole instead" onClick={onRemove} />
       )}
     </div>
   )
@@ -60,14 +59,18 @@ interface PlanPanelProps {
   /** The passage that the next comment is about. */
   quote: string
   clearQuote: () => void
+  /** It takes comments and a verdict. */
+  open: boolean
+  afterVerdict: () => void
 }
 
 /** The comments on the revision that is on screen, and the verdict on it. */
-export function PlanPanel({ card, revisions, shown, quote, clearQuote }: PlanPanelProps): ReactElement {
+export function PlanPanel(props: PlanPanelProps): ReactElement {
+  const { card, revisions, shown, quote, clearQuote, open, afterVerdict } = props
   const taskId = card.id
   const [body, setBody] = useDraft(`plan-comment:${taskId}`)
   const settled = useSettled(shown.id)
-  const open = !refusal(card.facts, 'send')
+  const name = SUBJECT_NAMES[shown.subject]
   const latest = revisions.at(-1) ?? shown
   const unsent =
     revisions.flatMap(({ comments }) => comments).filter(({ sent }) => !sent).length + (body.trim() ? 1 : 0)
@@ -81,11 +84,10 @@ export function PlanPanel({ card, revisions, shown, quote, clearQuote }: PlanPan
       then?.()
     })
   }
-  const watchAgent = (): void => openTask(card, 'activity')
 
   return (
-    <aside aria-label="Plan review" className="flex w-64 shrink-0 flex-col border-l xl:w-77">
-      <div className="flex-1 overflow-y-auto p-4">
+    <aside aria-label="Plan review" className="flex shrink-0 flex-col @max-2xl:border-t @2xl:w-64 @2xl:border-l @5xl:w-77">
+      <div className="flex flex-1 flex-col gap-5 overflow-y-auto p-4">
         <Section title={`Comments on revision ${shown.number}`}>
           {shown.comments.map((each) => (
             <Comment key={each.id} taskId={taskId} comment={each} />
@@ -98,7 +100,7 @@ export function PlanPanel({ card, revisions, shown, quote, clearQuote }: PlanPan
                 id="plan-comment"
                 aria-label="Comment"
                 placeholder={
-                  quote ? 'Comment on this passage…' : 'Comment on the whole plan, or select a passage first…'
+                  quote ? 'Comment on this passage…' : `Comment on the whole ${name}, or select a passage first…`
                 }
                 value={body}
                 onChange={(event) => setBody(event.target.value)}
@@ -113,6 +115,7 @@ export function PlanPanel({ card, revisions, shown, quote, clearQuote }: PlanPan
             </>
           )}
         </Section>
+        <ProposedChanges taskId={taskId} />
       </div>
       {open && (
         <div className="flex flex-col gap-2 p-4">
@@ -124,7 +127,7 @@ export function PlanPanel({ card, revisions, shown, quote, clearQuote }: PlanPan
           <Button
             size="large"
             disabled={unsent === 0}
-            onClick={() => comment(() => act('plan.requestChanges', { taskId, text: '' }, watchAgent))}
+            onClick={() => comment(() => act('plan.requestChanges', { taskId, text: '' }, afterVerdict))}
           >
             Request changes
           </Button>
@@ -134,8 +137,8 @@ export function PlanPanel({ card, revisions, shown, quote, clearQuote }: PlanPan
               look="primary"
               icon={Check}
               disabled={!settled || card.facts.turnRunning}
-              title={card.facts.turnRunning ? 'The agent is still at work on the plan.' : undefined}
-              onClick={() => act('plan.approve', { taskId, revisionId: shown.id }, watchAgent)}
+              title={card.facts.turnRunning ? `The agent is still at work on the ${name}.` : undefined}
+              onClick={() => act('plan.approve', { taskId, revisionId: shown.id }, afterVerdict)}
             >
               Approve revision {shown.number}
             </Button>

@@ -1,8 +1,9 @@
 import { ListChecks, Pencil } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
-import type { PlanRevision } from '#shared/plan.ts'
+import { type ComponentType, type ReactElement, useState } from 'react'
+import { type PlanRevision, type Subject, SUBJECT_NAMES } from '#shared/plan.ts'
 import { refusal } from '#shared/rules.ts'
 import type { Card } from '#shared/task.ts'
+import { openTask } from '../app/route.ts'
 import { useRead } from '../data/client.ts'
 import { clockTime } from '../task/time.ts'
 import { Button } from '../ui/Button.tsx'
@@ -11,7 +12,7 @@ import { Badge, Empty } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { PlanDiff } from './PlanDiff.tsx'
-import { PlanEditor } from './PlanEditor.tsx'
+import { type EditorProps, PlanEditor } from './PlanEditor.tsx'
 import { PlanPanel } from './PlanPanel.tsx'
 
 function Standing({ revision, isLatest }: { revision: PlanRevision; isLatest: boolean }): ReactElement {
@@ -20,7 +21,8 @@ function Standing({ revision, isLatest }: { revision: PlanRevision; isLatest: bo
 }
 
 export function PlanTab({ card }: { card: Card }): ReactElement | null {
-  const revisions = useRead('plan.revisions', { taskId: card.id }).data
+  const subject = card.kind === 'brainstorm' ? 'design' : 'plan'
+  const revisions = useRead('plan.revisions', { taskId: card.id, subject }).data
   /** Without a choice, the latest revision is shown as text. */
   const [chosen, setChosen] = useState<{ shown?: number; against?: number }>({})
   const [editing, setEditing] = useState<{ from?: PlanRevision }>()
@@ -31,13 +33,13 @@ export function PlanTab({ card }: { card: Card }): ReactElement | null {
   const latest = revisions.at(-1)
   const shown = revisions.find(({ id }) => id === chosen.shown) ?? latest
   const against = revisions.find(({ id }) => id === chosen.against)
-  const editButton = !refusal(card.facts, 'send') && !card.facts.turnRunning && (
+  const editButton = subject === 'plan' && !refusal(card.facts, 'send') && !card.facts.turnRunning && (
     <Button icon={Pencil} onClick={() => setEditing({ from: shown })}>
       {shown ? 'Edit' : 'Write it yourself'}
     </Button>
   )
-  const editor = editing && (
-    <PlanEditor
+  const editor = editing && Editor && (
+    <Editor
       taskId={card.id}
       from={editing.from}
       onClose={() => {
@@ -49,8 +51,12 @@ export function PlanTab({ card }: { card: Card }): ReactElement | null {
   if (!shown) {
     return (
       <div className="flex flex-1 bg-surface">
-        <Empty icon={ListChecks} title="No plan yet">
-          <p>The agent writes a plan first, and edits nothing until you approve it here.</p>
+        <Empty icon={ListChecks} title={`No ${subject} yet`}>
+          <p>
+            {subject === 'plan'
+              ? 'The agent writes this first, and edits nothing until you approve it here.'
+              : 'The agent writes it at the end of the conversation.'}
+          </p>
           {editButton}
         </Empty>
         {editor}
@@ -59,8 +65,9 @@ export function PlanTab({ card }: { card: Card }): ReactElement | null {
   }
 
   return (
-    <>
-      <div className="flex min-w-0 flex-1 flex-col bg-surface">
+    <div className="@container flex min-w-0 flex-1">
+    <div className="flex min-w-0 flex-1 @max-2xl:flex-col">
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col bg-surface">
         <div className="flex h-11 shrink-0 items-center gap-2 border-b px-3">
           <Select
             aria-label="Revision"
@@ -113,14 +120,16 @@ export function PlanTab({ card }: { card: Card }): ReactElement | null {
           </div>
         </article>
       </div>
-      <PlanPanel
+      {(!closed || shown.comments.length > 0) && <PlanPanel
+        open={listens && !closed}
+        afterVerdict={afterVerdict}
         card={card}
         revisions={revisions}
         shown={shown}
         quote={quote}
         clearQuote={() => setQuote('')}
-      />
+      />}
       {editor}
-    </>
+    </div></div>
   )
 }

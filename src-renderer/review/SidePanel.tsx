@@ -6,6 +6,10 @@ import { refusal, taskNumbers } from '#shared/rules.ts'
 import type { Card, TaskDetail } from '#shared/task.ts'
 import { navigate } from '../app/route.ts'
 import { act } from '../data/client.ts'
+import { PullRequestSection } from '../github/PullRequestSection.tsx'
+import { RequirementList } from '../iteration/RequirementList.tsx'
+import { ProposedChanges } from '../tree/proposals.tsx'
+import { Touches } from '../tree/Touches.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Checkbox, TextArea } from '../ui/fields.tsx'
 import { LineCounts, Notice, Section } from '../ui/layout.tsx'
@@ -115,6 +119,7 @@ export function SidePanel(props: VerdictProps): ReactElement {
       <div className="flex min-h-0 flex-1 flex-col gap-5 overflow-y-auto p-4">
         {open && sheet.heldBecause && <Notice tone="needs">{sheet.heldBecause}</Notice>}
         <Revision {...props} open={open} />
+        <PullRequestSection card={card} detail={detail} />
         <Checks {...props} open={open} />
         {sheet.landingChecks.length > 0 && (
           <Section title="Checks on the merged result">
@@ -141,6 +146,7 @@ export function SidePanel(props: VerdictProps): ReactElement {
             ))}
           </Section>
         )}
+        {card.kind === 'iteration' && <RequirementList taskId={taskId} request={detail.goal} />}
         {detail.criteria.length > 0 && (
           <Section title="Acceptance criteria">
             {detail.criteria.map(({ id: criterionId, text }) => (
@@ -157,6 +163,8 @@ export function SidePanel(props: VerdictProps): ReactElement {
             ))}
           </Section>
         )}
+        <Touches card={card} candidate={sheet.candidate} />
+        <ProposedChanges taskId={taskId} />
         <Reviews taskId={taskId} sheet={sheet} open={open} />
         {open && (
           <Section title="Landing message">

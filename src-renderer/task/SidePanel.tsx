@@ -1,14 +1,18 @@
 import { CircleSmall, ExternalLink, Play, Square } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { dollars, shortId, usageText } from '#shared/format.ts'
+import { AUTHORITY_LABELS } from '#shared/review.ts'
+import { AUTHORITY_LABELS } from '#shared/review.ts'
 import { refusal } from '#shared/rules.ts'
-import type { TaskLink } from '#shared/task.ts'
-import { openTask } from '../app/route.ts'
+import type { TaskDetail, TaskLink } from '#shared/task.ts'
+import { openEntry, openTask } from '../app/route.ts'
 import { act, useRead } from '../data/client.ts'
 import { useProject } from '../data/projects.ts'
 import { FileChips } from '../editor/attachments.tsx'
+import { PullRequestSection } from '../github/PullRequestSection.tsx'
 import { showTerminal } from '../terminal/open.ts'
 import { AppLink } from '../terminal/TerminalTab.tsx'
+import { ProposedChanges } from '../tree/proposals.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Notice, Section } from '../ui/layout.tsx'
@@ -16,7 +20,7 @@ import { StatusIcon } from '../ui/status.tsx'
 import { MARGIN_BUTTON } from './Fact.tsx'
 import { OUTCOMES } from './outcomes.ts'
 import { clockTime } from './time.ts'
-import type { TaskProps } from './work.ts'
+import { isInStage, type TaskProps } from './work.ts'
 
 /** Leaves itself out when there is nothing to say. */
 function Detail({ name, children }: { name: string; children: ReactNode }): ReactElement | null {
@@ -75,9 +79,22 @@ function Agent({ card, detail }: TaskProps): ReactNode {
 
 function Details({ card, detail }: TaskProps): ReactElement {
   const { involvement, authority, spendLimitUsd, branch } = detail
+  const { feature } = card
   const byAgent = card.facts.mode === 'agent'
   return (
     <dl className="grid grid-cols-[auto_1fr] gap-x-3.5 gap-y-1.75">
+      <Detail name="Feature">
+        {feature && (
+          <button
+            type="button"
+            title={feature.key}
+            className="text-left hover:underline"
+            onClick={() => openEntry(card.projectId, 'feature', feature.key)}
+          >
+            {feature.name}
+          </button>
+        )}
+      </Detail>
       <Detail name="Agent">
         <Agent card={card} detail={detail} />
       </Detail>
@@ -98,8 +115,8 @@ function Details({ card, detail }: TaskProps): ReactElement {
           </>
         )}
       </Detail>
-      <Detail name="Approved by">
-        {authority && (authority.by === 'person' ? 'You' : 'Checks and an agent reviewer')}
+      <Detail name="Authority">
+        {authority && <span className="block first-letter:uppercase">{AUTHORITY_LABELS[authority.by]}</span>}
       </Detail>
       <Detail name="Override">
         {authority?.override && <span className="text-fail">{authority.override}</span>}
@@ -151,6 +168,21 @@ function WorktreeActions({ card, detail }: TaskProps): ReactElement {
   )
 }
 
+export function Failures({ failures }: Pick<TaskDetail, 'failures'>): ReactNode {
+  return failures.map(({ id, message }) => (
+    <Notice key={id} tone="fail">
+      <p>{message}</p>
+      <Button
+        size="small"
+        className="mt-1.5 text-text"
+        onClick={() => act('operation.retry', { operationId: id })}
+      >
+        Retry
+      </Button>
+    </Notice>
+  ))
+}
+
 export function SidePanel({ card, detail }: TaskProps): ReactElement {
   const { goal, criteria, attachments, runs, failures } = detail
   return (
@@ -158,18 +190,8 @@ export function SidePanel({ card, detail }: TaskProps): ReactElement {
       aria-label="About this task"
       className="flex w-64 shrink-0 flex-col gap-5 overflow-y-auto border-l p-4 xl:w-77"
     >
-      {failures.map(({ id, message }) => (
-        <Notice key={id} tone="fail">
-          <p>{message}</p>
-          <Button
-            size="small"
-            className="mt-1.5 text-text"
-            onClick={() => act('operation.retry', { operationId: id })}
-          >
-            Retry
-          </Button>
-        </Notice>
-      ))}
+      <Failures failures={failures} />
+      <PullRequestSection card={card} detail={detail} />
       {goal && (
         <Section title="Goal">
           <p className="max-h-60 overflow-y-auto wrap-anywhere whitespace-pre-wrap">{goal}</p>
@@ -193,7 +215,8 @@ export function SidePanel({ card, detail }: TaskProps): ReactElement {
       <Section title="Details">
         <Details card={card} detail={detail} />
       </Section>
-      {card.facts.hasWorktree && <WorktreeActions card={card} detail={detail} />}
+      {card.facts.hasWorktree && !isInStage(card) && <WorktreeActions card={card} detail={detail} />}
+      <ProposedChanges taskId={card.id} />
       {runs.length > 0 && (
         <Section title="Runs">
           {runs

@@ -1,7 +1,8 @@
-import { ArrowLeft, GitPullRequestArrow, Pencil, Play, Square, SquareTerminal } from 'lucide-react'
+import { ArrowLeft, Forward, GitPullRequestArrow, ListTree, Pencil, Play, Square, SquareTerminal } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { isBusy, refusal } from '#shared/rules.ts'
-import { leaveTask, openTask, type TaskTab } from '../app/route.ts'
+import { isSkill } from '#shared/task.ts'
+import { leaveTask, openEntry, openTask, type TaskTab } from '../app/route.ts'
 import { taskActions } from '../app/taskActions.ts'
 import { act, call } from '../data/client.ts'
 import { usePending } from '../data/usePending.ts'
@@ -57,7 +58,7 @@ function CommandButton({ taskId, command, primary, children }: CommandProps): Re
   )
 }
 
-function Commands({ card, detail }: TaskProps): ReactElement {
+export function Commands({ card, detail }: TaskProps): ReactElement {
   const { id, facts, status } = card
   const byHand = isByHand({ card, detail })
   const canStart = !refusal(facts, 'start')
@@ -91,8 +92,9 @@ export function TaskBar({
   tab,
   tabs,
 }: TaskProps & { tab: TaskTab; tabs: TaskTab[] }): ReactElement {
-  const back = (): void => leaveTask(card.projectId)
+  const back = (): void => leaveTask(card.projectId, isSkill(card) ? 'features' : 'board')
   useShortcut('Escape', back)
+  const { feature } = card
   const [editing, setEditing] = useState(false)
   const actions: MenuItem[] = taskActions(card)
   if (detail.canContinueInTerminal && !refusal(card.facts, 'takeOver')) {
@@ -100,7 +102,18 @@ export function TaskBar({
       act('task.continueInTerminal', { taskId: card.id }, () => openTask(card, 'terminal'))
     actions.unshift({ label: 'Continue in terminal', icon: SquareTerminal, run })
   }
-  const editable = card.status !== 'done' && card.status !== 'cancelled'
+  if (
+    !isSkill(card) &&
+    detail.capabilities?.structured &&
+    detail.runs.length > 0 &&
+    !refusal(card.facts, 'send')
+  )
+    actions.push({
+      label: 'Hand off to a fresh conversation',
+      icon: Forward,
+      run: () => act('task.handOff', { taskId: card.id }, () => openTask(card, 'activity')),
+    })
+  const editable = !isSkill(card) && card.status !== 'done' && card.status !== 'cancelled'
   if (editable) actions.unshift({ label: 'Edit', icon: Pencil, run: () => setEditing(true) })
   useShortcut('Mod+e', () => setEditing(true), editable)
   return (
@@ -111,6 +124,11 @@ export function TaskBar({
         {card.title}
       </h1>
       <StatusBadge status={card.status} />
+      {card.kind === 'iteration' && feature && (
+        <Button look="quiet" icon={ListTree} onClick={() => openEntry(card.projectId, 'feature', feature.key)}>
+          Feature
+        </Button>
+      )}
       <span className="flex-1" />
       {tabs.length > 1 && (
         <Segments
@@ -118,7 +136,7 @@ export function TaskBar({
           value={tab}
           options={tabs.map((value) => ({
             value,
-            label: TABS[value].label,
+            label: value === 'plan' && isSkill(card) ? 'Design' : TABS[value].label,
             title: keysText(TABS[value].keys),
           }))}
           onChange={(next) => openTask(card, next)}

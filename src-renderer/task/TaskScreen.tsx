@@ -1,28 +1,29 @@
 import { FileQuestion, Hand } from 'lucide-react'
 import { type ReactElement, useEffect, useEffectEvent } from 'react'
-import type { Card } from '#shared/task.ts'
+import { type Card, isSkill } from '#shared/task.ts'
 import { leaveTask, openTask, type Route, type TaskTab } from '../app/route.ts'
 import { useCard } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
+import { Documents } from '../iteration/Documents.tsx'
 import { PlanTab } from '../plan/PlanTab.tsx'
 import { ReviewTab } from '../review/ReviewTab.tsx'
+import { SkillPanel } from '../skills/SkillPanel.tsx'
 import { TerminalTab } from '../terminal/TerminalTab.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Empty } from '../ui/layout.tsx'
 import { ActivityTab } from './ActivityTab.tsx'
 import { SidePanel } from './SidePanel.tsx'
 import { TaskBar } from './TaskBar.tsx'
-import { isInTerminal, type TaskProps } from './work.ts'
+import { isInStage, isInTerminal, type TaskProps, withoutDoing } from './work.ts'
 
 type TaskRoute = Extract<Route, { screen: 'task' }>
 
-/** `doing` changes with every event of the agent, and little on this screen needs it. */
-const withoutDoing = (card: Card): Card => ({ ...card, doing: null })
-
-function tabsOf({ card: { facts }, detail }: TaskProps): TaskTab[] {
+function tabsOf({ card, detail }: TaskProps): TaskTab[] {
+  if (isSkill(card)) return card.kind === 'brainstorm' ? ['activity', 'plan'] : ['activity']
+  const { facts } = card
   const plans = facts.mode === 'agent' && (detail.involvement === 'guided' || detail.planFirst)
   const tabs: TaskTab[] = ['activity']
-  if (detail.hasPlan || plans) tabs.push('plan')
+  if (detail.hasPlan || plans || card.kind === 'iteration') tabs.push('plan')
   if (facts.begun || detail.candidate) tabs.push('changes')
   if (facts.hasWorktree || detail.terminals.length > 0) tabs.push('terminal')
   return tabs
@@ -67,7 +68,7 @@ function OpenTask({ card, detail, route }: TaskProps & { route: TaskRoute }): Re
       <DecisionBanner card={card} tab={tab} />
       <div className="flex min-h-0 flex-1">
         {tab === 'changes' && <Changes card={card} detail={detail} />}
-        {tab === 'plan' && <PlanTab card={card} />}
+        {tab === 'plan' && (card.kind === 'iteration' ? <Documents card={card} /> : <PlanTab card={card} />)}
         {(tab === 'activity' || tab === 'terminal') && (
           <>
             <div className="flex min-w-0 flex-1 flex-col bg-surface">
@@ -77,7 +78,7 @@ function OpenTask({ card, detail, route }: TaskProps & { route: TaskRoute }): Re
                 <TerminalTab card={card} detail={detail} chosen={route.terminal} />
               )}
             </div>
-            <SidePanel card={card} detail={detail} />
+            {isSkill(card) ? <SkillPanel card={card} /> : <SidePanel card={card} detail={detail} />}
           </>
         )}
       </div>

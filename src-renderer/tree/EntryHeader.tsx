@@ -1,11 +1,17 @@
+import { Pencil } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { EntryDetail } from '#shared/tree.ts'
-import { Badge } from '../ui/layout.tsx'
+import { IconButton } from '../ui/Button.tsx'
+import { Badge, Notice } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
+import { Menu } from '../ui/Menu.tsx'
+import { editEntry, entryActions } from './actions.tsx'
+import { ConflictCard } from './conflicts.tsx'
 import { READINESS, STANDINGS } from './links.tsx'
 
 export function EntryHeader({ detail }: { detail: EntryDetail }): ReactElement {
-  const { entry, readiness } = detail
+  const { entry, readiness, conflicts } = detail
+  const tree = { projectId: entry.projectId, kind: entry.kind }
   return (
     <header className="flex flex-col gap-2">
       <div className="flex items-start gap-1.5">
@@ -21,9 +27,16 @@ export function EntryHeader({ detail }: { detail: EntryDetail }): ReactElement {
               {entry.beingModified}
             </Badge>
           )}
+          {entry.confidence && <Badge className="lowercase">{entry.confidence} confidence</Badge>}
         </div>
+        <IconButton icon={Pencil} label="Edit" onClick={() => editEntry(tree, entry.key)} />
+        <Menu items={entryActions(tree, entry)} />
       </div>
       {entry.description && <Markdown>{entry.description}</Markdown>}
+      {entry.importantMessage && <Notice tone="needs">{entry.importantMessage}</Notice>}
+      {conflicts.map((conflict) => (
+        <ConflictCard key={conflict.id} conflict={conflict} />
+      ))}
     </header>
   )
 }

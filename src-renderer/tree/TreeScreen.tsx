@@ -1,9 +1,19 @@
+import { Ellipsis, Lightbulb, ListPlus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { EntryKind } from '#shared/tree.ts'
 import { useRead } from '../data/client.ts'
+import { showSkill } from '../skills/SkillDialog.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { TopBar } from '../ui/layout.tsx'
+import { Menu } from '../ui/Menu.tsx'
+import { useShortcut } from '../ui/shortcuts.tsx'
+import { addEntry } from './actions.tsx'
 import { Browser } from './Browser.tsx'
+import { ConflictBanner } from './conflicts.tsx'
+import { EmptyTree } from './empty.tsx'
 import { EntryPage } from './EntryPage.tsx'
+import { FilesBanner } from './files.tsx'
+import { treeActions } from './treeActions.tsx'
 
 interface TreeScreenProps {
   projectId: number
@@ -15,6 +25,10 @@ interface TreeScreenProps {
 export function TreeScreen({ projectId, kind, selected }: TreeScreenProps): ReactElement {
   const rows = useRead('tree.outline', { projectId, kind }, { throwOnError: true }).data
   const count = (wanted: string): number | undefined => rows?.filter(({ status }) => status === wanted).length
+  // Reading the state also has Forge look for files that are gone.
+  const importable = useRead('tree.state', { projectId }, { staleTime: 0 }).data?.importable ?? false
+  const add = (): void => addEntry({ projectId, kind })
+  useShortcut('a', add)
   return (
     <>
       <TopBar>
@@ -22,8 +36,21 @@ export function TreeScreen({ projectId, kind, selected }: TreeScreenProps): Reac
         <span className="flex-1 truncate text-muted">
           {!!rows?.length && `${count('active')} active · ${count('planned')} planned`}
         </span>
+        <Menu
+          items={treeActions(projectId, importable)}
+          trigger={<IconButton icon={Ellipsis} label="Tree actions" />}
+        />
+        <Button icon={Lightbulb} onClick={() => showSkill(projectId, 'brainstorm')}>
+          Brainstorm
+        </Button>
+        <Button icon={ListPlus} keys="a" onClick={add}>
+          Add {kind}
+        </Button>
       </TopBar>
-      {rows && (
+      <ConflictBanner projectId={projectId} except={selected} />
+      {!!rows?.length && <FilesBanner projectId={projectId} />}
+      {rows?.length === 0 && <EmptyTree projectId={projectId} kind={kind} />}
+      {!!rows?.length && (
         <div className="flex min-h-0 flex-1">
           <Browser projectId={projectId} kind={kind} rows={rows} selected={selected} />
           <EntryPage projectId={projectId} kind={kind} entryKey={selected} />

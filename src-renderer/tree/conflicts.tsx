@@ -76,8 +76,15 @@ function Pointer({
   )
 }
 
-/** Leads to the first open conflict of a project, or without one of any. */
-export function ConflictBanner({ projectId }: { projectId?: number }): ReactElement | undefined {
-  const [first, ...rest] = useRead('conflict.list', projectId ? { projectId } : {}).data ?? []
+/** Leads to the first open conflict of a project, or without one of any. `except` is the key on show. */
+export function ConflictBanner({
+  projectId,
+  except,
+}: {
+  projectId?: number
+  except?: string
+}): ReactElement | undefined {
+  const all = useRead('conflict.list', projectId ? { projectId } : {}).data ?? []
+  const [first, ...rest] = all.filter(({ key }) => key !== except)
   return first && <Pointer conflict={first} more={rest.length} />
 }

@@ -1,0 +1,55 @@
+import { type ReactElement, useState } from 'react'
+import { counted, shortId } from '#shared/format.ts'
+import { call } from '../data/client.ts'
+import { useProject } from '../data/projects.ts'
+import { EntryPicker } from '../tree/EntryPicker.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Field, Input } from '../ui/fields.tsx'
+import { toast } from '../ui/toasts.tsx'
+
+export function CommitDialog({
+  projectId,
+  feature,
+  onClose,
+}: {
+  projectId: number
+  feature?: string
+  onClose: () => void
+}): ReactElement {
+  const base = useProject(projectId)?.baseBranch
+  const [revision, setRevision] = useState('')
+  const [keys, setKeys] = useState(feature ? [feature] : [])
+  const run = async (): Promise<void> => {
+    const { commit, features } = await call('tree.recordCommit', {
+      projectId,
+      commit: revision.trim() || undefined,
+      keys: keys.length > 0 ? keys : undefined,
+    })
+    if (features.length === 0)
+      throw new Error(`${shortId(commit)} changes no feature’s files. Choose the features yourself.`)
+    toast({
+      text: `Recorded ${shortId(commit)} on ${counted(features.length, 'feature')}: ${features.map(({ name }) => name).join(', ')}.`,
+    })
+  }
+  return (
+    <Dialog title="Record a commit" onClose={onClose} submit={{ label: 'Record', run }}>
+      <p className="text-muted">For a commit made outside Forge. What Forge lands is recorded by itself.</p>
+      <Field label="Commit">
+        <Input
+          autoFocus
+          placeholder={`The tip of ${base}`}
+          value={revision}
+          onChange={({ target }) => setRevision(target.value)}
+        />
+      </Field>
+      <EntryPicker
+        projectId={projectId}
+        kind="feature"
+        label="Features"
+        hint="These also get its files. With none, it goes on those whose files it changes."
+        keys={keys}
+        onChange={setKeys}
+      />
+    </Dialog>
+  )
+}

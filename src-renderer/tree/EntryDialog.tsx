@@ -1,0 +1,224 @@
+import { ChevronDown, ChevronRight } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { BLANK_FIELDS, type Entry, ENTRY_STATUSES, FIELD_LABELS, MODIFICATIONS } from '#shared/tree.ts'
+import { openEntry } from '../app/route.ts'
+import { call } from '../data/client.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Field, Input, Lines, Select, TextArea } from '../ui/fields.tsx'
+import { Section } from '../ui/layout.tsx'
+import type { Tree } from './actions.tsx'
+import { warn } from './conflicts.tsx'
+import { changesOf, suggestedKey, type Typed, useEntryDrafts } from './draft.ts'
+import { EntryPicker } from './EntryPicker.tsx'
+import { LinkLine } from './links.tsx'
+import { useFound } from './useFound.ts'
+import { symbolText } from './values.ts'
+
+const SIMILAR_SHOWN = 3
+
+function Similar({
+  tree,
+  text,
+  onOpen,
+}: {
+  tree: Tree
+  text: string
+  onOpen: () => void
+}): ReactElement | null {
+  const similar = useFound(tree, text.trim())?.entries.slice(0, SIMILAR_SHOWN)
+  if (!similar?.length) return null
+  return (
+    <div className="rounded-lg bg-sunken p-2.5">
+      <Section title="Is it one of these?">
+        <div className="flex flex-col gap-1.5" onClick={onOpen}>
+          {similar.map((entry) => (
+            <LinkLine key={entry.id} {...tree} link={entry}>
+              <code className="text-xs">{entry.key}</code>
+            </LinkLine>
+          ))}
+        </div>
+      </Section>
+    </div>
+  )
+}
+
+interface FieldsProps {
+  tree: Tree
+  form: Typed
+  edit: (change: Partial<Typed>) => void
+}
+
+/** Every field but the name, the key and the description. */
+function Details({ tree, form, edit }: FieldsProps): ReactElement {
+  const text = (
+    field: 'technicalNotes' | 'purpose' | 'mermaid' | 'importantMessage',
+    hint: string,
+  ): ReactElement => (
+    <Field label={FIELD_LABELS[field]}>
+      <TextArea
+        placeholder={hint}
+        value={form[field]}
+        onChange={({ target }) => edit({ [field]: target.value })}
+      />
+    </Field>
+  )
+  const lines = (field: 'steps' | 'files' | 'symbols' | 'commits', hint: string): ReactElement => (
+    <Field label={FIELD_LABELS[field]}>
+      <Lines
+        placeholder={hint}
+        className={field === 'steps' ? '' : 'font-mono text-sm'}
+        spellCheck={field === 'steps'}
+        value={form[field]}
+        onChange={(value) => edit({ [field]: value })}
+      />
+    </Field>
+  )
+  const choice = (
+    field: 'status' | 'beingModified' | 'confidence',
+    options: readonly string[],
+  ): ReactElement => (
+    <Field label={FIELD_LABELS[field]}>
+      <Select
+        className="capitalize"
+        value={form[field]}
+        onChange={({ target }) => edit({ [field]: target.value })}
+      >
+        {[...new Set([...options, form[field]])].map((option) => (
+          <option key={option} value={option}>
+            {option.toLowerCase() || 'none'}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  )
+  const isFeature = tree.kind === 'feature'
+  return (
+    <>
+      {isFeature ? (
+        text('technicalNotes', 'How it works and what to watch for, told to a developer')
+      ) : (
+        <>
+          {text('purpose', 'Why it exists in the system')}
+          {lines('steps', 'One on each line')}
+        </>
+      )}
+      <div className="grid grid-cols-2 gap-3">
+        <EntryPicker
+          {...tree}
+          label="Parent"
+          except={form.key}
+          keys={form.parentKey ? [form.parentKey] : []}
+          onChange={(keys) => edit({ parentKey: keys.at(-1) ?? null })}
+        />
+        <EntryPicker
+          projectId={tree.projectId}
+          kind="feature"
+          label={isFeature ? 'Uses' : 'Depends on'}
+          except={isFeature ? form.key : undefined}
+          keys={form.uses}
+          onChange={(uses) => edit({ uses })}
+        />
+        {isFeature && lines('files', 'One path on each line')}
+        {isFeature && lines('symbols', 'signIn in src/auth.ts')}
+        {isFeature ? lines('commits', 'One on each line') : text('mermaid', 'Mermaid text')}
+        {text('importantMessage', 'What the next person or agent must know')}
+      </div>
+      <div className="grid grid-cols-3 gap-3">
+        {choice('status', ENTRY_STATUSES)}
+        {choice('beingModified', MODIFICATIONS)}
+        {choice('confidence', ['', 'HIGH', 'MEDIUM', 'LOW'])}
+      </div>
+    </>
+  )
+}
+
+interface EntryDialogProps {
+  tree: Tree
+  /** The entry to edit. Without it the dialog adds one, beginning with `start`. */
+  entry?: Entry
+  start?: Partial<Typed>
+  onClose: () => void
+}
+
+export function EntryDialog({ tree, entry, start, onClose }: EntryDialogProps): ReactElement {
+  const { projectId, kind } = tree
+  const id = `${projectId}:${kind}:${entry?.id ?? JSON.stringify(start)}`
+  const draft = useEntryDrafts((drafts) => drafts[id])
+  const saved = entry ?? BLANK_FIELDS
+  const typed = { ...start, ...draft?.typed }
+  const fields = { ...saved, symbols: saved.symbols.map(symbolText), ...typed }
+  const form = { ...fields, key: typed.key ?? entry?.key ?? suggestedKey(fields) }
+  const [expanded, setExpanded] = useState(entry !== undefined || kind === 'workflow')
+  const discard = (): void => void useEntryDrafts.setState({ [id]: undefined })
+  const edit = (change: Partial<Typed>): void => {
+    const touched = Object.fromEntries(Object.entries(saved).filter(([field]) => field in change))
+    useEntryDrafts.setState({
+      [id]: { typed: { ...draft?.typed, ...change }, basedOn: { ...touched, ...draft?.basedOn } },
+    })
+  }
+  const save = async (): Promise<void> => {
+    const [key, changes] = [form.key.trim(), changesOf(typed)]
+    if (entry) {
+      warn(await call('entry.update', { ...tree, key: entry.key, changes, basedOn: draft?.basedOn ?? {} }))
+      if (typed.key !== undefined) await call('entry.rekey', { ...tree, key: entry.key, newKey: key })
+    } else warn(await call('entry.add', { ...tree, key, fields: { ...changes, name: form.name } }))
+    discard()
+    openEntry(projectId, kind, typed.key === undefined ? form.key : key)
+  }
+
+  return (
+    <Dialog
+      wide
+      title={entry ? `Edit ${kind}` : `Add a ${kind}`}
+      onClose={onClose}
+      submit={{ label: entry ? 'Save' : 'Add', run: save, disabled: !form.name.trim() || !form.key.trim() }}
+      footer={
+        draft && (
+          <Button look="quiet" className="-ml-2.5" onClick={discard}>
+            Discard changes
+          </Button>
+        )
+      }
+    >
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Name">
+          <Input
+            autoFocus
+            maxLength={300}
+            value={form.name}
+            onChange={({ target }) => edit({ name: target.value })}
+          />
+        </Field>
+        <Field label="Key" hint={entry && form.key !== entry.key && 'Every link to it follows.'}>
+          <Input
+            placeholder={kind === 'feature' ? 'AUTH.login' : 'USER.sign_up'}
+            className="font-mono text-sm"
+            value={form.key}
+            onChange={({ target }) => edit({ key: target.value })}
+          />
+        </Field>
+      </div>
+      <Field label="Description">
+        <TextArea
+          placeholder="What it does, in a user’s words"
+          value={form.description}
+          onChange={({ target }) => edit({ description: target.value })}
+        />
+      </Field>
+      {!entry && <Similar tree={tree} text={`${form.name} ${form.description}`} onOpen={onClose} />}
+      {!entry && (
+        <Button
+          look="quiet"
+          icon={expanded ? ChevronDown : ChevronRight}
+          aria-expanded={expanded}
+          className="-ml-2.5 self-start"
+          onClick={() => setExpanded(!expanded)}
+        >
+          Details
+        </Button>
+      )}
+      {expanded && <Details tree={tree} form={form} edit={edit} />}
+    </Dialog>
+  )
+}

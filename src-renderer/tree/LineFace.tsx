@@ -1,0 +1,57 @@
+import { clsx } from 'clsx'
+import { ChevronDown, ChevronRight } from 'lucide-react'
+import { memo, type ReactElement } from 'react'
+import { counted } from '#shared/format.ts'
+import type { OutlineRow } from '#shared/tree.ts'
+import { Badge } from '../ui/layout.tsx'
+import { StatusIcon } from '../ui/status.tsx'
+import type { Line } from './lines.ts'
+import { EntryIcon } from './links.tsx'
+
+function note({ status, progress, unready, beingModified }: OutlineRow): string | undefined {
+  if (progress && progress.done < progress.total && (progress.total > 1 || status === 'planned'))
+    return `${progress.done} of ${progress.total}`
+  if (unready?.readiness === 'blocked') return `Blocked by ${unready.by}`
+  return beingModified && `Being modified: ${beingModified}`
+}
+
+/** The one thing most worth knowing of an entry. */
+function Mark({ row }: { row: OutlineRow }): ReactElement {
+  const { task, goneFiles, goneSymbols, unready } = row
+  if (task?.status === 'needs_you' || task?.status === 'review')
+    return <Badge tone={task.status === 'review' ? 'review' : 'needs'}>#{task.number}</Badge>
+  if (goneFiles) return <Badge tone="needs">{counted(goneFiles, 'file')} gone</Badge>
+  if (goneSymbols) return <Badge tone="needs">{counted(goneSymbols, 'symbol')} gone</Badge>
+  if (unready?.readiness === 'broken' && row.status !== 'archived') return <Badge tone="fail">Broken</Badge>
+  if (task && row.progress?.total === 1) return <Badge tone="working">#{task.number}</Badge>
+  return <span className="max-w-[45%] shrink-0 truncate text-sm text-muted">{note(row)}</span>
+}
+
+export const LineFace = memo(function LineFace({
+  line: { key, row, children },
+  open,
+}: {
+  line: Line
+  open: boolean
+}): ReactElement {
+  const Chevron = open ? ChevronDown : ChevronRight
+  return (
+    <>
+      {children > 0 && (
+        <span data-toggle className="-mx-1.5 p-1.5 text-muted hover:text-text">
+          <Chevron />
+        </span>
+      )}
+      {row &&
+        (row.task && row.status === 'planned' ? (
+          <StatusIcon status="working" />
+        ) : (
+          <EntryIcon status={row.status} />
+        ))}
+      <span className={clsx('truncate', row?.status === 'archived' && 'text-muted')}>{row?.name ?? key}</span>
+      <code className="min-w-0 flex-1 truncate text-xs font-normal text-muted">{row?.key}</code>
+      {row && <Mark row={row} />}
+      {children > 0 && !open && <span className="text-sm text-muted">{children}</span>}
+    </>
+  )
+})

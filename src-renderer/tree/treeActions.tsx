@@ -1,0 +1,20 @@
+import { Download, GitCommitHorizontal, ScanSearch, Upload } from 'lucide-react'
+import { show } from '../app/overlays.tsx'
+import { CommitDialog } from '../skills/CommitDialog.tsx'
+import { showSkill } from '../skills/SkillDialog.tsx'
+import type { MenuItem } from '../ui/Menu.tsx'
+import { showExport, showImport } from './files.tsx'
+
+/** What can be done to a project's tree as a whole. */
+export function treeActions(projectId: number, importable: boolean): MenuItem[] {
+  return [
+    { label: 'Bootstrap from the code', icon: ScanSearch, run: () => showSkill(projectId, 'bootstrap') },
+    {
+      label: 'Record a commit',
+      icon: GitCommitHorizontal,
+      run: () => show((onClose) => <CommitDialog projectId={projectId} onClose={onClose} />),
+    },
+    ...(importable ? [{ label: 'Import .feat-tree', icon: Download, run: () => showImport(projectId) }] : []),
+    { label: 'Export', icon: Upload, run: () => showExport(projectId) },
+  ]
+}
