@@ -12,7 +12,7 @@ export type Change =
   /** Output of a terminal that the window is attached to. */
   | { topic: 'terminal'; key: string; text: string }
   /** The tray or a notification asks the window to show a task, or with null the inbox. */
-  | { topic: 'reveal'; task: Pick<Card, 'id' | 'projectId' | 'status'> | null }
+  | { topic: 'reveal'; task: Pick<Card, 'id' | 'projectId' | 'status' | 'decision'> | null }
   /** An entry, memory, proposal or conflict of the project changed, or a task of one of its features. */
   | { topic: 'tree'; projectId: number }
   | { topic: 'projects' | 'agents' | 'storage' | 'search' }

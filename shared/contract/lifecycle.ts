@@ -74,6 +74,8 @@ export const lifecycleMethods = {
     request,
     name: title,
     key: entryKey,
+    /** What to make the slug of, in place of the name. */
+    slug: line.default(''),
     parentKey: filled.nullable().default(null),
     uploads,
     instanceId: id.nullable().default(null),

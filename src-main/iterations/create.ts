@@ -119,7 +119,7 @@ export function createIteration(
     throw new Problem(
       `${key} is still being built by #${open.number}. A new iteration can start once that has landed or is cancelled.`,
     )
-  const slug = freeSlug(projectId, name)
+  const slug = freeSlug(projectId, draft.slug || name)
   const own = { kind: 'iteration', role: 'coordinator', start: true } as const
   const { id: taskId } = createTask(projectId, {
     ...files,

@@ -11,6 +11,18 @@ export function useDraft(key: string): [string, (text: string) => void] {
   ]
 }
 
+/** The same for a form's values. Setting null goes back to `initial`. */
+export function useFormDraft<Values>(
+  key: string,
+  initial: Values,
+): [Values, (values: Values | null) => void] {
+  const [json, setJson] = useDraft(key)
+  return [
+    json ? (JSON.parse(json) as Values) : initial,
+    (values) => setJson(values ? JSON.stringify(values) : ''),
+  ]
+}
+
 /** Takes what was sent out of the draft, and keeps whatever has been typed after it since. */
 export function clearSent(key: string, sent: string): void {
   const text = useDrafts.getState()[key]

@@ -10,7 +10,7 @@ import { Button } from '../ui/Button.tsx'
 import { isPress, useShortcut } from '../ui/shortcuts.tsx'
 import { useNow } from '../ui/useNow.ts'
 import { Output } from './Output.tsx'
-import { useAnswer } from './useAnswer.ts'
+import { readingOf, useAnswer } from './useAnswer.ts'
 
 const ROW = 'flex items-baseline gap-2 rounded-md px-2.5 py-1.75 text-left'
 
@@ -57,7 +57,8 @@ export function DecisionCard({ decision, card, keyed }: DecisionCardProps): Reac
     setPicks(picks.includes(index) ? picks.filter((other) => other !== index) : [...picks, index])
   const rows = options.map(({ choice, ...option }, index): Row => {
     // A plan is approved where it can be read.
-    if (choice.action === 'approve_plan') return { label: 'Read the plan', run: () => openTask(card, 'plan') }
+    if (choice.action === 'approve_plan')
+      return { label: readingOf(decision), run: () => openTask(card, 'plan') }
     if (multiple) return { ...option, picked: picks.includes(index), run: () => ready && toggle(index) }
     return { ...option, run: () => answer({ options: [index] }) }
   })

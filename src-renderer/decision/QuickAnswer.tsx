@@ -4,7 +4,7 @@ import type { Decision, DecisionOption } from '#shared/decision.ts'
 import type { Card } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { Button } from '../ui/Button.tsx'
-import { useAnswer } from './useAnswer.ts'
+import { readingOf, useAnswer } from './useAnswer.ts'
 
 /** What a card has room to show whole. */
 const MAX_CHARS = { title: 140, detail: 80, label: 24 }
@@ -60,7 +60,7 @@ export function QuickAnswer({ decision, card }: { decision: Decision; card: Card
         ))}
         {!whole && (
           <Button size="small" onClick={() => openTask(card, isPlan ? 'plan' : 'activity')}>
-            {isPlan ? 'Read the plan' : 'Open to answer'}
+            {isPlan ? readingOf(decision) : 'Open to answer'}
           </Button>
         )}
       </div>

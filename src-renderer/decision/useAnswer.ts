@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { Input } from '#shared/contract/index.ts'
+import type { Decision } from '#shared/decision.ts'
 import { call } from '../data/client.ts'
 import { usePending } from '../data/usePending.ts'
 
@@ -25,6 +26,11 @@ export function useSettled(id: number): boolean {
     }
   }, [id, settled])
   return settled
+}
+
+/** What is offered in place of a gate's approval: "Read the requirements". */
+export function readingOf({ options: [approval] }: Decision): string {
+  return approval?.label.replace('Approve', 'Read') ?? 'Read it'
 }
 
 type Answer = Omit<Input<'decision.answer'>, 'decisionId'>

@@ -5,16 +5,15 @@ import { useDraft } from '../data/drafts.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { TextArea } from '../ui/fields.tsx'
 
-/** `from` is the revision to start with. Closing keeps the edits as a draft. */
-export function PlanEditor({
-  taskId,
-  from,
-  onClose,
-}: {
+export interface EditorProps {
   taskId: number
+  /** The revision to start with. */
   from?: PlanRevision
   onClose: () => void
-}): ReactElement {
+}
+
+/** Closing keeps the edits as a draft. */
+export function PlanEditor({ taskId, from, onClose }: EditorProps): ReactElement {
   const [draft, setDraft] = useDraft(`plan:${taskId}:${from?.id ?? 'first'}`)
   const original = from?.markdown ?? ''
   const save = async (): Promise<void> => {

@@ -86,7 +86,10 @@ export function PlanPanel(props: PlanPanelProps): ReactElement {
   }
 
   return (
-    <aside aria-label="Plan review" className="flex shrink-0 flex-col @max-2xl:border-t @2xl:w-64 @2xl:border-l @5xl:w-77">
+    <aside
+      aria-label="Plan review"
+      className="flex shrink-0 flex-col @max-2xl:border-t @2xl:w-64 @2xl:border-l @5xl:w-77"
+    >
       <div className="flex flex-1 flex-col gap-5 overflow-y-auto p-4">
         <Section title={`Comments on revision ${shown.number}`}>
           {shown.comments.map((each) => (
@@ -100,7 +103,9 @@ export function PlanPanel(props: PlanPanelProps): ReactElement {
                 id="plan-comment"
                 aria-label="Comment"
                 placeholder={
-                  quote ? 'Comment on this passage…' : `Comment on the whole ${name}, or select a passage first…`
+                  quote
+                    ? 'Comment on this passage…'
+                    : `Comment on the whole ${name}, or select a passage first…`
                 }
                 value={body}
                 onChange={(event) => setBody(event.target.value)}

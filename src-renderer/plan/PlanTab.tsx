@@ -1,6 +1,6 @@
 import { ListChecks, Pencil } from 'lucide-react'
 import { type ComponentType, type ReactElement, useState } from 'react'
-import { type PlanRevision, type Subject, SUBJECT_NAMES } from '#shared/plan.ts'
+import type { PlanRevision, Subject } from '#shared/plan.ts'
 import { refusal } from '#shared/rules.ts'
 import type { Card } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
@@ -20,10 +20,26 @@ function Standing({ revision, isLatest }: { revision: PlanRevision; isLatest: bo
   return revision.approvedAt ? <Badge tone="pass">Approved</Badge> : <Badge tone="needs">Not approved</Badge>
 }
 
-export function PlanTab({ card }: { card: Card }): ReactElement | null {
-  const subject = card.kind === 'brainstorm' ? 'design' : 'plan'
+interface PlanTabProps {
+  card: Card
+  subject?: Subject
+  /** Null if it cannot be edited now. */
+  Editor?: ComponentType<EditorProps> | null
+  /** It takes no comments and no verdict now. */
+  closed?: boolean
+  afterVerdict?: () => void
+}
+
+/** The revisions of a document, with the comments and the verdict on them. */
+export function PlanTab({
+  card,
+  subject = card.kind === 'brainstorm' ? 'design' : 'plan',
+  Editor = subject === 'plan' ? PlanEditor : null,
+  closed = false,
+  afterVerdict = () => openTask(card, 'activity'),
+}: PlanTabProps): ReactElement | null {
   const revisions = useRead('plan.revisions', { taskId: card.id, subject }).data
-  /** Without a choice, the latest revision is shown as text. */
+  /** Without a choice, the latest revision is shown. */
   const [chosen, setChosen] = useState<{ shown?: number; against?: number }>({})
   const [editing, setEditing] = useState<{ from?: PlanRevision }>()
   const [quote, setQuote] = useState('')
@@ -32,8 +48,13 @@ export function PlanTab({ card }: { card: Card }): ReactElement | null {
 
   const latest = revisions.at(-1)
   const shown = revisions.find(({ id }) => id === chosen.shown) ?? latest
-  const against = revisions.find(({ id }) => id === chosen.against)
-  const editButton = subject === 'plan' && !refusal(card.facts, 'send') && !card.facts.turnRunning && (
+  // At a gate, an agent's answer to feedback opens on what it changed.
+  const isAnswer =
+    card.kind === 'iteration' && shown === latest && shown?.author === 'agent' && !shown.approvedAt
+  const againstId = chosen.against ?? (isAnswer ? revisions.at(-2)?.id : 0)
+  const against = revisions.find(({ id }) => id === againstId)
+  const listens = !refusal(card.facts, 'send')
+  const editButton = Editor && listens && !card.facts.turnRunning && (
     <Button icon={Pencil} onClick={() => setEditing({ from: shown })}>
       {shown ? 'Edit' : 'Write it yourself'}
     </Button>
@@ -66,70 +87,73 @@ export function PlanTab({ card }: { card: Card }): ReactElement | null {
 
   return (
     <div className="@container flex min-w-0 flex-1">
-    <div className="flex min-w-0 flex-1 @max-2xl:flex-col">
-      <div className="flex min-h-0 min-w-0 flex-1 flex-col bg-surface">
-        <div className="flex h-11 shrink-0 items-center gap-2 border-b px-3">
-          <Select
-            aria-label="Revision"
-            value={shown.id}
-            onChange={({ target }) =>
-              setChosen(Number(target.value) === latest?.id ? {} : { shown: Number(target.value) })
-            }
-          >
-            {revisions.toReversed().map(({ id, number }) => (
-              <option key={id} value={id}>
-                Revision {number}
-              </option>
-            ))}
-          </Select>
-          {shown.number > 1 && (
+      <div className="flex min-w-0 flex-1 @max-2xl:flex-col">
+        <div className="flex min-h-0 min-w-0 flex-1 flex-col bg-surface">
+          <div className="flex h-11 shrink-0 items-center gap-2 border-b px-3">
             <Select
-              aria-label="Compare"
-              value={against?.id ?? 0}
-              onChange={({ target }) => setChosen({ ...chosen, against: Number(target.value) })}
+              aria-label="Revision"
+              value={shown.id}
+              onChange={({ target }) =>
+                setChosen(Number(target.value) === latest?.id ? {} : { shown: Number(target.value) })
+              }
             >
-              <option value={0}>As written</option>
-              {revisions
-                .slice(0, revisions.indexOf(shown))
-                .toReversed()
-                .map(({ id, number }) => (
-                  <option key={id} value={id}>
-                    Changes since {number}
-                  </option>
-                ))}
+              {revisions.toReversed().map(({ id, number }) => (
+                <option key={id} value={id}>
+                  Revision {number}
+                </option>
+              ))}
             </Select>
-          )}
-          <Standing revision={shown} isLatest={shown === latest} />
-          <span className="flex-1 truncate text-sm text-muted">
-            by {shown.author === 'person' ? 'you' : 'the agent'} · {clockTime(shown.createdAt)}
-          </span>
-          {editButton}
-        </div>
-        <article
-          aria-label="Plan"
-          tabIndex={0}
-          className="flex-1 overflow-y-auto p-6"
-          onPointerUp={() => setQuote(getSelection()?.toString().trim() || quote)}
-        >
-          <div className="mx-auto max-w-180">
-            {against ? (
-              <PlanDiff from={against.markdown} to={shown.markdown} />
-            ) : (
-              <Markdown>{shown.markdown}</Markdown>
+            {shown.number > 1 && (
+              <Select
+                aria-label="Compare"
+                value={against?.id ?? 0}
+                onChange={({ target }) => setChosen({ ...chosen, against: Number(target.value) })}
+              >
+                <option value={0}>As written</option>
+                {revisions
+                  .slice(0, revisions.indexOf(shown))
+                  .toReversed()
+                  .map(({ id, number }) => (
+                    <option key={id} value={id}>
+                      Changes since {number}
+                    </option>
+                  ))}
+              </Select>
             )}
+            <Standing revision={shown} isLatest={shown === latest} />
+            <span className="flex-1 truncate text-sm text-muted">
+              by {shown.author === 'person' ? 'you' : 'the agent'} · {clockTime(shown.createdAt)}
+            </span>
+            {editButton}
           </div>
-        </article>
+          <article
+            aria-label="Plan"
+            tabIndex={0}
+            className="flex-1 overflow-y-auto p-6"
+            onPointerUp={() => setQuote(getSelection()?.toString().trim() || quote)}
+          >
+            <div className="mx-auto max-w-180">
+              {against ? (
+                <PlanDiff from={against.markdown} to={shown.markdown} />
+              ) : (
+                <Markdown>{shown.markdown}</Markdown>
+              )}
+            </div>
+          </article>
+        </div>
+        {(!closed || shown.comments.length > 0) && (
+          <PlanPanel
+            open={listens && !closed}
+            afterVerdict={afterVerdict}
+            card={card}
+            revisions={revisions}
+            shown={shown}
+            quote={quote}
+            clearQuote={() => setQuote('')}
+          />
+        )}
+        {editor}
       </div>
-      {(!closed || shown.comments.length > 0) && <PlanPanel
-        open={listens && !closed}
-        afterVerdict={afterVerdict}
-        card={card}
-        revisions={revisions}
-        shown={shown}
-        quote={quote}
-        clearQuote={() => setQuote('')}
-      />}
-      {editor}
-    </div></div>
+    </div>
   )
 }

@@ -61,5 +61,7 @@ export function Progress({ taskId }: { taskId: number }): ReactElement | null {
   }
   if (status === 'working' && facts.intent === 'stop')
     return <Fact icon={CirclePause}>Stopped. Its work is kept, and Resume carries on from here.</Fact>
+  if (status === 'working' && facts.role === 'coordinator')
+    return <Fact icon={Clock}>Waits for its tasks to land on its branch.</Fact>
   return null
 }

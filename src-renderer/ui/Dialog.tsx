@@ -9,8 +9,14 @@ import { isPress } from './shortcuts.tsx'
 interface DialogProps {
   title: string
   onClose: () => void
-  /** The main button. The dialog closes when `run` resolves, and shows the error if it rejects. */
-  submit?: { label: string; run: () => Promise<unknown>; disabled?: boolean; danger?: boolean }
+  /** The main button. The dialog closes when `run` resolves, unless it `stays`, and shows the error if it rejects. */
+  submit?: {
+    label: string
+    run: () => Promise<unknown>
+    disabled?: boolean
+    danger?: boolean
+    stays?: boolean
+  }
   /** A second way to submit, beside the main button. */
   alternative?: { label: string; run: () => Promise<unknown> }
   /** Stands left of the buttons. */
@@ -36,7 +42,7 @@ export function Dialog({
     setPending(true)
     action
       .run()
-      .then(onClose, (cause: unknown) => setError(messageOf(cause)))
+      .then(submit?.stays ? () => setError('') : onClose, (cause: unknown) => setError(messageOf(cause)))
       .finally(() => setPending(false))
   }
   return (

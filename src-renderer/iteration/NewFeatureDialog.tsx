@@ -1,0 +1,239 @@
+import { keepPreviousData } from '@tanstack/react-query'
+import { ChevronDown, ChevronRight } from 'lucide-react'
+import { type ReactElement, useEffect, useState } from 'react'
+import { create } from 'zustand'
+import type { Upload } from '#shared/contract/tasks.ts'
+import { slugOf } from '#shared/format.ts'
+import { SAMPLE_REQUEST } from '#shared/sample.ts'
+import { MAX_TITLE_CHARS } from '#shared/task.ts'
+import type { Entry } from '#shared/tree.ts'
+import { openEntry } from '../app/route.ts'
+import { call, useRead } from '../data/client.ts'
+import { useFormDraft } from '../data/drafts.ts'
+import { acceptFiles, AttachButton, FileChips } from '../editor/attachments.tsx'
+import { useAgents } from '../editor/TaskOptions.tsx'
+import { EntryIcon } from '../tree/links.tsx'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Checkbox, Field, ignoreEnter, Input, Select, TextArea } from '../ui/fields.tsx'
+import { Notice } from '../ui/layout.tsx'
+import { type Choices, FeatureOptions, USUAL } from './FeatureOptions.tsx'
+
+/** A proposal searches the tree, so it waits for a pause in the typing. */
+const PAUSE_MS = 300
+const PLACES_SHOWN = 50
+
+type Naming = Record<'name' | 'key' | 'slug' | 'parentKey', string>
+
+/** Only what the person typed of the naming is kept. The rest follows the request. */
+interface Draft extends Choices {
+  request: string
+  naming: Partial<Naming>
+}
+
+/** The files that wait with each draft. They are too large to be stored with it. */
+const useUploads = create<Partial<Record<string, Upload[]>>>(() => ({}))
+
+function usePaused(text: string): string {
+  const [paused, setPaused] = useState(text)
+  useEffect(() => {
+    const timer = setTimeout(() => setPaused(text), PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [text])
+  return paused
+}
+
+function namingOf(proposal: Partial<Record<keyof Naming, string | null>>, typed: Partial<Naming>): Naming {
+  const name = typed.name ?? proposal.name ?? ''
+  return {
+    name,
+    key: typed.key ?? proposal.key ?? '',
+    slug: typed.slug ?? (typed.name ? slugOf(name) : (proposal.slug ?? '')),
+    parentKey: typed.parentKey ?? proposal.parentKey ?? '',
+  }
+}
+
+interface NewFeatureProps {
+  projectId: number
+  /** A planned feature to build, or an active one to change. */
+  feature?: Entry
+  onClose: () => void
+}
+
+export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProps): ReactElement {
+  const draftKey = `feature:${projectId}:${feature?.id ?? 'new'}`
+  const isPlanned = feature?.status === 'planned'
+  const blank: Draft = {
+    ...USUAL,
+    request: isPlanned ? feature.description || feature.name : '',
+    naming: isPlanned ? { name: feature.name } : {},
+  }
+  const [draft, setDraft] = useFormDraft(draftKey, blank)
+  const { request, naming: typed, ...choices } = draft
+  const edit = (change: Partial<Draft>): void => setDraft({ ...draft, ...change })
+  // Options that a draft brings back must not apply unseen.
+  const [expanded, setExpanded] = useState(JSON.stringify(choices) !== JSON.stringify(USUAL))
+  const uploads = useUploads((all) => all[draftKey]) ?? []
+  const attach = (added: Upload[]): void =>
+    useUploads.setState((all) => ({ [draftKey]: [...(all[draftKey] ?? []), ...added] }))
+  const discard = (): void => {
+    setDraft(null)
+    useUploads.setState({ [draftKey]: undefined })
+  }
+
+  const paused = usePaused(request)
+  const { data: proposal } = useRead(
+    'iteration.propose',
+    { projectId, request: paused },
+    { enabled: paused.trim() !== '', placeholderData: keepPreviousData, gcTime: 0 },
+  )
+  const rows = useRead('tree.outline', { projectId, kind: 'feature' }).data ?? []
+  const own = { ...typed, ...(feature && { key: feature.key }) }
+  const naming = namingOf(proposal ?? {}, own)
+  const known = own.key === undefined ? undefined : rows.find(({ key }) => key === own.key?.trim())
+  const { agents, usual } = useAgents(projectId)
+  const agent = agents?.find(({ id }) => id === choices.instanceId) ?? usual
+
+  const start = async (): Promise<void> => {
+    // The proposal on show may be that of fewer words, or have a key that has been taken since.
+    const final = namingOf(await call('iteration.propose', { projectId, request }), own)
+    const input = {
+      projectId,
+      request,
+      uploads,
+      ...choices,
+      ...final,
+      parentKey: final.parentKey.trim() || null,
+    }
+    const card = await call('iteration.create', input)
+    discard()
+    openEntry(projectId, 'feature', card.feature?.key ?? final.key)
+  }
+  const box = (name: keyof Naming, label: string, more = {}): ReactElement => (
+    <Field label={label}>
+      <Input
+        value={naming[name]}
+        maxLength={MAX_TITLE_CHARS}
+        className={name === 'name' ? '' : 'font-mono text-sm'}
+        onChange={({ target }) => edit({ naming: { ...typed, [name]: target.value } })}
+        {...more}
+      />
+    </Field>
+  )
+  const verb = isPlanned ? 'Build' : 'New iteration of'
+
+  return (
+    <Dialog
+      wide
+      title={feature ? `${verb} ${feature.name}` : 'New feature'}
+      onClose={onClose}
+      submit={{ label: 'Start', run: start, disabled: !request.trim() }}
+      footer={
+        draft !== blank && (
+          <Button look="quiet" className="-ml-2.5" onClick={discard}>
+            Discard draft
+          </Button>
+        )
+      }
+    >
+      <div className="flex flex-col gap-3" onKeyDown={ignoreEnter} {...acceptFiles(attach)}>
+        <TextArea
+          autoFocus
+          aria-label="Request"
+          placeholder={
+            feature ? 'What should change? A sentence is enough.' : 'What should it do? A sentence is enough.'
+          }
+          className="min-h-20"
+          value={request}
+          onChange={({ target }) => edit({ request: target.value })}
+        />
+        <FileChips files={uploads} onChange={(kept) => useUploads.setState({ [draftKey]: kept })} />
+        {agent?.driver === 'sample' && request !== SAMPLE_REQUEST && (
+          <Notice className="flex items-center justify-between gap-2">
+            The sample agent is a script, and can build only this: “{SAMPLE_REQUEST}”
+            <Button size="small" onClick={() => edit({ request: SAMPLE_REQUEST })}>
+              Use it
+            </Button>
+          </Notice>
+        )}
+        {request.trim() && (
+          <div className="grid grid-cols-2 gap-x-3 gap-y-2">
+            {box('name', known ? 'Name of this iteration' : 'Name')}
+            {box('slug', 'Slug, for its branch')}
+            {!feature && box('key', 'Key')}
+            {!feature &&
+              !known &&
+              box('parentKey', 'Place in the tree', { list: 'places', placeholder: 'By its key' })}
+            <datalist id="places">
+              {rows
+                .filter(({ key, name }) =>
+                  `${key} ${name}`.toLowerCase().includes(naming.parentKey.toLowerCase()),
+                )
+                .slice(0, PLACES_SHOWN)
+                .map(({ key, name }) => (
+                  <option key={key} value={key} label={name} />
+                ))}
+            </datalist>
+          </div>
+        )}
+        {!feature && known && <Notice>This starts an iteration of {known.name}, and adds no feature.</Notice>}
+        {!feature && request.trim() && !!proposal?.similar.length && (
+          <div role="group" aria-label="Similar features" className="flex flex-wrap items-center gap-1.5">
+            <span className="text-sm text-muted">Similar. Pick one to change it instead:</span>
+            {proposal.similar.map(({ key, name, status }) => (
+              <Button
+                key={key}
+                size="small"
+                title={key}
+                aria-pressed={key === known?.key}
+                className="max-w-56 aria-pressed:border-text"
+                onClick={() => edit({ naming: { ...typed, key: key === known?.key ? undefined : key } })}
+              >
+                <EntryIcon status={status} />
+                <span className="truncate">{name}</span>
+              </Button>
+            ))}
+          </div>
+        )}
+        <div className="flex items-center gap-1.5">
+          <Select
+            aria-label="Agent"
+            className="max-w-56"
+            value={choices.instanceId ?? ''}
+            onChange={({ target }) => edit({ instanceId: Number(target.value) || null })}
+          >
+            <option value="">{usual ? `Default: ${usual.name}` : 'No agent found'}</option>
+            {agents
+              ?.filter(({ installed, capabilities }) => installed && capabilities.structured)
+              .map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+          </Select>
+          <AttachButton onAdd={attach} />
+          <Checkbox checked={choices.fast} onChange={({ target }) => edit({ fast: target.checked })}>
+            Fast: straight to one task
+          </Checkbox>
+          <Button
+            look="quiet"
+            icon={expanded ? ChevronDown : ChevronRight}
+            aria-expanded={expanded}
+            className="ml-auto"
+            onClick={() => setExpanded(!expanded)}
+          >
+            Gates and options
+          </Button>
+        </div>
+        {expanded && (
+          <FeatureOptions
+            projectId={projectId}
+            rows={rows.filter((row) => row !== known)}
+            choices={choices}
+            edit={edit}
+          />
+        )}
+      </div>
+    </Dialog>
+  )
+}
