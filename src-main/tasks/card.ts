@@ -1,7 +1,7 @@
 import type { Card, TaskFacts } from '#shared/task.ts'
 import { instanceOf, shortNameOf } from '../agents/instances.ts'
 import { openDecisions, shown } from '../decisions/decisions.ts'
-import { get, latest, ofTask } from '../store/rows.ts'
+import { find, get, latest, ofTask } from '../store/rows.ts'
 import { first } from '../store/store.ts'
 import type { Rows, Task } from '../store/tables.ts'
 import { featureOf } from '../tree/tasks.ts'
@@ -48,5 +48,6 @@ export function cardOf(task: Task, facts: TaskFacts = factsOf(task)): Card {
     changedSinceReview: candidate !== undefined && lastVerdict(id)?.stale === true,
     conflicts: task.conflicts ?? { tasks: [], target: false },
     landedCommit,
+    parentBranch: find('tasks', task.parentId)?.branch ?? null,
   }
 }

@@ -40,9 +40,11 @@ export function openEntry(projectId: number, kind: SubjectKind, key: string): vo
   )
 }
 
-/** Goes back to the inbox if the task was opened from there, and else to where it is listed. */
+/** Goes back to the inbox or the feature if the task was opened from there, and else to where it is listed. */
 export function leaveTask(projectId: number, screen: 'board' | 'features' = 'board'): void {
-  navigate(cameFromInbox ? { screen: 'inbox' } : { screen, projectId })
+  const isOrigin =
+    cameFrom?.screen === 'inbox' || (cameFrom?.screen === 'features' && cameFrom.projectId === projectId)
+  navigate(isOrigin && cameFrom ? cameFrom : { screen, projectId })
 }
 
 /** Goes where the tray or a notification points. */

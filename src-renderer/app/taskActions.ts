@@ -67,6 +67,6 @@ export function taskActions({ id, kind, number, facts, landedCommit }: Card): Me
   ]
   if (landedCommit) actions.push({ command: 'revert', label: 'Revert', icon: Undo2, run: revert })
   const isPointless = (command: Command): boolean =>
-    isSkill({ kind }) && (command === 'shelve' || command === 'update')
+    (command === 'shelve' && kind !== 'task') || (command === 'update' && isSkill({ kind }))
   return actions.filter(({ command }) => refusal(facts, command) === null && !isPointless(command))
 }

@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react'
 import { ALL_GATES_ASK, type IterationOptions } from '#shared/iteration.ts'
 import type { OutlineRow } from '#shared/tree.ts'
+import { useProject } from '../data/projects.ts'
+import { RouteField } from '../github/RouteField.tsx'
 import { Checkbox } from '../ui/fields.tsx'
 import { Section } from '../ui/layout.tsx'
 import { GateChoices } from './GateChoices.tsx'
@@ -33,8 +35,9 @@ interface FeatureOptionsProps {
   edit: (change: Partial<Choices>) => void
 }
 
-export function FeatureOptions({ rows, choices, edit }: FeatureOptionsProps): ReactElement {
+export function FeatureOptions({ projectId, rows, choices, edit }: FeatureOptionsProps): ReactElement {
   const { fast, waitsFor } = choices
+  const project = useProject(projectId)
   const underWay = rows.filter(
     ({ key, task, progress, beingModified }) =>
       task ?? beingModified ?? (waitsFor.includes(key) || (progress && progress.done < progress.total)),
@@ -65,6 +68,7 @@ export function FeatureOptions({ rows, choices, edit }: FeatureOptionsProps): Re
           ))}
           {underWay.length === 0 && <p className="text-muted">No other feature is being built.</p>}
         </Section>
+        {project && <RouteField project={project} value={choices} onChange={edit} />}
       </div>
     </div>
   )

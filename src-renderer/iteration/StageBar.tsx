@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import { age, counted, shortId } from '#shared/format.ts'
 import { type IterationDetail, LIFECYCLE_LABELS, type Research, STAGES } from '#shared/iteration.ts'
 import type { PlanRevision, Subject } from '#shared/plan.ts'
+import { AUTHORITY_LABELS } from '#shared/review.ts'
 import type { Card } from '#shared/task.ts'
 import { useRead } from '../data/client.ts'
 import type { TaskProps } from '../task/work.ts'
@@ -34,7 +35,7 @@ function useLines({ card, detail, iteration }: StageBarProps): Record<Stage, str
   )
   const tasks = iteration.tasks.filter(({ status }) => status !== 'cancelled')
   const landed = tasks.filter(({ status }) => status === 'done').length
-  const passed = detail.authority && (detail.authority.by === 'person' ? 'You approved' : 'Passed unasked')
+  const passed = detail.authority && AUTHORITY_LABELS[detail.authority.by]
   return {
     analyze: began && ended ? age(ended - began) : undefined,
     requirements: gateLine(gates.allowPrd, useLatest(taskId, 'requirements')),
@@ -72,7 +73,7 @@ export function StageBar(props: StageBarProps): ReactElement {
             )}
           >
             <p className="truncate text-sm">{LIFECYCLE_LABELS[stage]}</p>
-            <p title={line} className="truncate text-xs text-muted">
+            <p title={line} className="truncate text-xs text-muted first-letter:uppercase">
               {line}
             </p>
           </li>

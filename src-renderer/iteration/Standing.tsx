@@ -1,5 +1,7 @@
 import { Ban, GitPullRequestArrow, Hand, Link } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
+import { WAITS } from '#shared/github.ts'
+import { awaitsReview } from '#shared/rules.ts'
 import type { Card } from '#shared/task.ts'
 import { openEntry, openTask } from '../app/route.ts'
 import { useCard } from '../data/cards.ts'
@@ -35,12 +37,14 @@ function Awaited({ taskId }: { taskId: number }): ReactElement | undefined {
 }
 
 function Review({ card }: { card: Card }): ReactElement {
+  const { number, waitsFor } = card.facts.published ?? {}
+  const remotely = waitsFor && `${number ? `Pull request #${number}` : 'Pushed'}: ${WAITS[waitsFor].text}`
   return (
     <Banner tone="review">
       <GitPullRequestArrow />
-      <span className="flex-1">The whole feature is ready for your review.</span>
+      <span className="flex-1">{remotely ?? 'The whole feature is ready for your review.'}</span>
       <Button size="small" onClick={() => openTask(card, 'changes')}>
-        Review the changes
+        {awaitsReview(card.facts) ? 'Review the changes' : 'Open the review'}
       </Button>
     </Banner>
   )

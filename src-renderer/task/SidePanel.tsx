@@ -118,6 +118,7 @@ function Details({ card, detail }: TaskProps): ReactElement {
       <Detail name="Authority">
         {authority && <span className="block first-letter:uppercase">{AUTHORITY_LABELS[authority.by]}</span>}
       </Detail>
+      <Detail name="Part of">{detail.parent && links([detail.parent], card.projectId)}</Detail>
       <Detail name="Override">
         {authority?.override && <span className="text-fail">{authority.override}</span>}
       </Detail>

@@ -1,7 +1,16 @@
-import { ArrowLeft, Forward, GitPullRequestArrow, ListTree, Pencil, Play, Square, SquareTerminal } from 'lucide-react'
+import {
+  ArrowLeft,
+  Forward,
+  GitPullRequestArrow,
+  ListTree,
+  Pencil,
+  Play,
+  Square,
+  SquareTerminal,
+} from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { isBusy, refusal } from '#shared/rules.ts'
-import { isSkill } from '#shared/task.ts'
+import { isSkill, type TaskKind } from '#shared/task.ts'
 import { leaveTask, openEntry, openTask, type TaskTab } from '../app/route.ts'
 import { taskActions } from '../app/taskActions.ts'
 import { act, call } from '../data/client.ts'
@@ -21,6 +30,8 @@ const TABS: Record<TaskTab, { label: string; keys: string }> = {
   changes: { label: 'Changes', keys: 'Mod+3' },
   terminal: { label: 'Terminal', keys: 'Mod+4' },
 }
+
+const PLAN_LABELS: Partial<Record<TaskKind, string>> = { brainstorm: 'Design', iteration: 'Documents' }
 
 function Shortcut({ keys, run }: { keys: string; run: () => void }): null {
   useShortcut(keys, run)
@@ -92,7 +103,8 @@ export function TaskBar({
   tab,
   tabs,
 }: TaskProps & { tab: TaskTab; tabs: TaskTab[] }): ReactElement {
-  const back = (): void => leaveTask(card.projectId, isSkill(card) ? 'features' : 'board')
+  const back = (): void =>
+    leaveTask(card.projectId, isSkill(card) || card.kind === 'iteration' ? 'features' : 'board')
   useShortcut('Escape', back)
   const { feature } = card
   const [editing, setEditing] = useState(false)
@@ -113,7 +125,7 @@ export function TaskBar({
       icon: Forward,
       run: () => act('task.handOff', { taskId: card.id }, () => openTask(card, 'activity')),
     })
-  const editable = !isSkill(card) && card.status !== 'done' && card.status !== 'cancelled'
+  const editable = card.kind === 'task' && card.status !== 'done' && card.status !== 'cancelled'
   if (editable) actions.unshift({ label: 'Edit', icon: Pencil, run: () => setEditing(true) })
   useShortcut('Mod+e', () => setEditing(true), editable)
   return (
@@ -125,7 +137,11 @@ export function TaskBar({
       </h1>
       <StatusBadge status={card.status} />
       {card.kind === 'iteration' && feature && (
-        <Button look="quiet" icon={ListTree} onClick={() => openEntry(card.projectId, 'feature', feature.key)}>
+        <Button
+          look="quiet"
+          icon={ListTree}
+          onClick={() => openEntry(card.projectId, 'feature', feature.key)}
+        >
           Feature
         </Button>
       )}
@@ -136,7 +152,7 @@ export function TaskBar({
           value={tab}
           options={tabs.map((value) => ({
             value,
-            label: value === 'plan' && isSkill(card) ? 'Design' : TABS[value].label,
+            label: (value === 'plan' && PLAN_LABELS[card.kind]) || TABS[value].label,
             title: keysText(TABS[value].keys),
           }))}
           onChange={(next) => openTask(card, next)}

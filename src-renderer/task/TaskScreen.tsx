@@ -20,6 +20,7 @@ type TaskRoute = Extract<Route, { screen: 'task' }>
 
 function tabsOf({ card, detail }: TaskProps): TaskTab[] {
   if (isSkill(card)) return card.kind === 'brainstorm' ? ['activity', 'plan'] : ['activity']
+  if (isInStage(card)) return ['activity', 'plan']
   const { facts } = card
   const plans = facts.mode === 'agent' && (detail.involvement === 'guided' || detail.planFirst)
   const tabs: TaskTab[] = ['activity']

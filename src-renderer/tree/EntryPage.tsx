@@ -2,6 +2,7 @@ import { keepPreviousData } from '@tanstack/react-query'
 import type { ReactElement } from 'react'
 import type { EntryKind } from '#shared/tree.ts'
 import { useRead } from '../data/client.ts'
+import { FeatureLifecycle } from '../iteration/FeatureLifecycle.tsx'
 import { NoEntry } from './empty.tsx'
 import { EntryHeader } from './EntryHeader.tsx'
 import { Overview } from './Overview.tsx'
@@ -34,7 +35,13 @@ export function EntryPage({ projectId, kind, entryKey }: EntryPageProps): ReactE
       className="relative flex min-w-0 flex-1 flex-col gap-5 overflow-y-auto bg-surface px-5 py-5 xl:px-8"
     >
       <EntryHeader detail={detail} />
-      <Overview detail={detail} />
+      {kind === 'feature' ? (
+        <FeatureLifecycle detail={detail}>
+          <Overview detail={detail} />
+        </FeatureLifecycle>
+      ) : (
+        <Overview detail={detail} />
+      )}
     </article>
   )
 }

@@ -1,7 +1,8 @@
-import { Ellipsis, Lightbulb, ListPlus } from 'lucide-react'
+import { Ellipsis, Lightbulb, ListPlus, Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { EntryKind } from '#shared/tree.ts'
 import { useRead } from '../data/client.ts'
+import { showNewFeature } from '../iteration/dialogs.tsx'
 import { showSkill } from '../skills/SkillDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { TopBar } from '../ui/layout.tsx'
@@ -29,6 +30,7 @@ export function TreeScreen({ projectId, kind, selected }: TreeScreenProps): Reac
   const importable = useRead('tree.state', { projectId }, { staleTime: 0 }).data?.importable ?? false
   const add = (): void => addEntry({ projectId, kind })
   useShortcut('a', add)
+  useShortcut('n', () => showNewFeature(projectId), kind === 'feature')
   return (
     <>
       <TopBar>
@@ -46,6 +48,11 @@ export function TreeScreen({ projectId, kind, selected }: TreeScreenProps): Reac
         <Button icon={ListPlus} keys="a" onClick={add}>
           Add {kind}
         </Button>
+        {kind === 'feature' && (
+          <Button look="primary" icon={Plus} keys="n" onClick={() => showNewFeature(projectId)}>
+            New feature
+          </Button>
+        )}
       </TopBar>
       <ConflictBanner projectId={projectId} except={selected} />
       {!!rows?.length && <FilesBanner projectId={projectId} />}

@@ -1,5 +1,6 @@
-import { Download, GitCommitHorizontal, ScanSearch, Upload } from 'lucide-react'
+import { Download, GitCommitHorizontal, ListChecks, ScanSearch, Upload } from 'lucide-react'
 import { show } from '../app/overlays.tsx'
+import { showPlanTasks } from '../iteration/dialogs.tsx'
 import { CommitDialog } from '../skills/CommitDialog.tsx'
 import { showSkill } from '../skills/SkillDialog.tsx'
 import type { MenuItem } from '../ui/Menu.tsx'
@@ -9,6 +10,7 @@ import { showExport, showImport } from './files.tsx'
 export function treeActions(projectId: number, importable: boolean): MenuItem[] {
   return [
     { label: 'Bootstrap from the code', icon: ScanSearch, run: () => showSkill(projectId, 'bootstrap') },
+    { label: 'Split a plan into tasks', icon: ListChecks, run: () => showPlanTasks(projectId) },
     {
       label: 'Record a commit',
       icon: GitCommitHorizontal,
