@@ -33,6 +33,11 @@ export function ciOf(checks: CiCheck[]): Ci {
   return states.has('passed') ? 'success' : 'none'
 }
 
+/** Where CI is required. Auto-merge may be asked for while CI runs, and is turned off if it fails. */
+export function ciAllowsMerge(ci: Ci, auto: boolean): boolean {
+  return ci === 'success' || (auto && ci === 'pending')
+}
+
 export const MAX_CI_FIXES = 3
 
 /** One time that red CI went to the agent. */

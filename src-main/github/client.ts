@@ -60,7 +60,8 @@ async function fetchChanged(url: string, init: RequestInit & { headers: Headers 
   const known = remembered.get(url)
   if (known) init.headers.set('if-none-match', known.etag)
   const response = await fetch(url, init)
-  if (known && response.status === 304) return new Response(known.body, { headers: known.headers })
+  if (known && response.status === 304)
+    return Object.defineProperty(new Response(known.body, { headers: known.headers }), 'url', { value: url })
   const etag = response.headers.get('etag')
   if (response.ok && etag && response.headers.get('content-type')?.includes('json')) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear()

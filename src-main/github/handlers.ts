@@ -1,6 +1,6 @@
 import type { MethodName } from '#shared/contract/index.ts'
 import { shortId } from '#shared/format.ts'
-import { ciOf } from '#shared/github.ts'
+import { ciAllowsMerge, ciOf } from '#shared/github.ts'
 import { Problem } from '#shared/problem.ts'
 import { listRemotes } from '../git/remote.ts'
 import type { Handlers } from '../handlers.ts'
@@ -31,8 +31,7 @@ function askForMerge(taskId: number, commit: string, auto: boolean, reason: stri
   const task = allow(taskId, 'review')
   const pull = openPullRequest(taskId)
   if (!pull.landingId || !isApproved(pull)) throw new Problem(`Approve ${shortId(commit)} first.`)
-  const ci = ciOf(pull.checks)
-  const unproven = requiresCi(task) && ci !== 'success' && !(auto && ci === 'pending')
+  const unproven = requiresCi(task) && !ciAllowsMerge(ciOf(pull.checks), auto)
   if (unproven && !reason)
     throw new Problem('CI is not green on this revision. To merge it anyway, give a reason.')
   const override = unproven ? (reason ?? null) : get('landings', pull.landingId).authority.override

@@ -10,7 +10,7 @@ import { readChecks } from './checks.ts'
 import { findInBase, recordEnd } from './ending.ts'
 import { answerCi } from './fixes.ts'
 import { holdMerge, reach, readQueue } from './merge.ts'
-import { change, isApproved, isArmed, mergesByItself, type PullRequestRecord } from './records.ts'
+import { change, isApproved, isArmed, mergesByItself, type PullRequestRecord, requiresCi } from './records.ts'
 
 function isAtRest(taskId: number): boolean {
   const task = get('tasks', taskId)
@@ -51,12 +51,14 @@ export async function lookAtPullRequest(before: PullRequestRecord, signal: Abort
   const { path } = get('projects', get('tasks', taskId).projectId)
   const lags = data.head.sha !== pushed
   const overtaken = lags && (await fetchIfThere(path, before, signal)) !== pushed
-  const isWanted = !overtaken && isApproved(before) && get('tasks', taskId).status === 'review'
+  const checks = await readChecks(github, pushed)
+  const task = get('tasks', taskId)
+  const turnedRed = requiresCi(task) && ciOf(checks) === 'failure' && ciOf(before.checks) !== 'failure'
+  const isWanted = !overtaken && !turnedRed && isApproved(before) && task.status === 'review'
   if (isArmed(before) && !isWanted) await holdMerge(before, signal)
   const armed = isArmed(before) && isWanted
   const queued = armed && (await readQueue(github, data.node_id)).isInMergeQueue
   const dropped = armed && !queued && !data.auto_merge
-  const checks = await readChecks(github, pushed)
   const found = { checks, mergeState: lags ? 'unknown' : data.mergeable_state, trouble: null }
   const isNews = JSON.stringify({ ...before, ...found }) !== JSON.stringify(before)
   // A merge that ends between two of these requests also looks like leaving the queue.

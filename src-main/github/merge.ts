@@ -1,5 +1,5 @@
 import { shortId } from '#shared/format.ts'
-import { ciOf } from '#shared/github.ts'
+import { ciAllowsMerge, ciOf } from '#shared/github.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Intents } from '../operations/kinds.ts'
 import type { Finish } from '../operations/queue.ts'
@@ -80,7 +80,7 @@ export async function mergePullRequest(
     )
   const ci = ciOf(await readChecks(github, pull.pushed))
   const needsGreen = authority.by !== 'person' || (requiresCi(task) && !override)
-  if (needsGreen && ci !== 'success' && !(auto && ci === 'pending'))
+  if (needsGreen && !ciAllowsMerge(ci, auto))
     throw new Problem(`CI is not green on ${shortId(pull.pushed)}. Wait for it, then retry.`)
 
   const { title, rest } = splitMessage(message)

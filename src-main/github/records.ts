@@ -81,9 +81,9 @@ function waitOf(task: Task, pull: PullRequestRecord, approved: boolean): Wait {
   if (state === 'pushed') return 'base'
   if (trouble) return trouble.lasting ? 'access' : 'github'
   if (mergeState === 'dirty') return 'update'
+  if (merging === 'auto' || merging === 'queue') return merging
   if (jobsAreRunning(pull)) return 'ci'
   if (ci === 'failure') return 'red'
-  if (merging === 'auto' || merging === 'queue') return merging
   if (ci === 'pending') return 'ci'
   if (ci === 'none' && (!approved || requiresCi(task) || mergesByItself(pull))) return 'first_check'
   if (mergeState === 'behind') return 'update'

@@ -3,6 +3,7 @@ import type { AgentChoice } from '#shared/project.ts'
 import { type Card, type Involvement, INVOLVEMENTS } from '#shared/task.ts'
 import { useRead } from '../data/client.ts'
 import { useProject } from '../data/projects.ts'
+import { RouteField } from '../github/RouteField.tsx'
 import { Checkbox, Field, Lines, NumberInput, Select } from '../ui/fields.tsx'
 import { Segments } from '../ui/Segments.tsx'
 import { Dependencies } from './Dependencies.tsx'
@@ -31,7 +32,7 @@ interface OptionProps {
 }
 
 /** The Instances, and the one that a task gets unless it names another. */
-function useAgents(projectId: number): { agents?: AgentChoice[]; usual?: AgentChoice } {
+export function useAgents(projectId: number): { agents?: AgentChoice[]; usual?: AgentChoice } {
   const agents = useRead('agent.list', {}).data
   const chosen = useProject(projectId)?.settings.instanceId
   const usual =
@@ -75,7 +76,8 @@ export function TaskOptions({ projectId, task, draft, edit }: OptionProps & { ta
   const { agents, usual } = useAgents(projectId)
   const agent = agents?.find(({ id }) => id === draft.instanceId) ?? usual
   const isStructured = draft.mode === 'agent' && agent?.capabilities.structured === true
-  const base = useProject(projectId)?.baseBranch
+  const project = useProject(projectId)
+  const base = project?.baseBranch
   const branches = useRead('project.health', { projectId }, { staleTime: 0 }).data?.branches ?? []
   return (
     <div className="flex flex-col gap-3.5 border-t pt-3">
@@ -122,6 +124,7 @@ export function TaskOptions({ projectId, task, draft, edit }: OptionProps & { ta
             </Select>
           </Field>
         )}
+        {!task && project && <RouteField project={project} value={draft} onChange={edit} />}
         {isStructured && (
           <Field
             label="Spending limit in $"

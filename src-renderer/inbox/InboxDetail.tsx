@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed, CircleX, GitPullRequestArrow, History, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { counted, shortId } from '#shared/format.ts'
-import { taskNumbers } from '#shared/rules.ts'
+import { pullRequestNeed, taskNumbers } from '#shared/rules.ts'
 import type { Card, InboxItem } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { useRead } from '../data/client.ts'
@@ -46,6 +46,7 @@ function ProofFact({ card: { facts, checks } }: { card: Card }): ReactElement {
 
 function ReviewSummary({ card }: { card: Card }): ReactElement {
   const { size, conflicts, facts } = card
+  const need = pullRequestNeed(facts)
   const sheet = useRead('review.sheet', { taskId: card.id }).data
   return (
     <section aria-label="Review" className="flex flex-col rounded-lg border border-review p-3.5">
@@ -57,6 +58,7 @@ function ReviewSummary({ card }: { card: Card }): ReactElement {
           {counted(size.files, 'file')} changed <LineCounts {...size} />
         </h2>
       )}
+      {need && <Fact icon={GitPullRequestArrow}>{need}</Fact>}
       <ProofFact card={card} />
       {card.changedSinceReview && <Fact icon={History}>Changed since your review</Fact>}
       {conflicts.target && (
@@ -80,7 +82,7 @@ function ReviewSummary({ card }: { card: Card }): ReactElement {
         </Fact>
       )}
       <Button look="primary" keys="Enter" className="mt-2 self-start" onClick={() => openTask(card)}>
-        Review the changes
+        {need ? 'Open the task' : 'Review the changes'}
       </Button>
     </section>
   )

@@ -4,6 +4,7 @@ import { type ReactElement, useState } from 'react'
 import { DEFAULT_PROJECT_SETTINGS, type Inspection } from '#shared/project.ts'
 import { navigate } from '../app/route.ts'
 import { act, call } from '../data/client.ts'
+import { LandingFields } from '../github/LandingFields.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Field, ignoreEnter, Input } from '../ui/fields.tsx'
@@ -151,6 +152,12 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactEle
               value={baseBranch ?? ready.baseBranch}
               branches={ready.branches}
               onChange={(branch) => edit({ baseBranch: branch })}
+            />
+            <LandingFields
+              path={ready.root}
+              branch={baseBranch ?? ready.baseBranch}
+              settings={settings}
+              edit={edit}
             />
             <CommandFields settings={settings} edit={edit} />
           </>

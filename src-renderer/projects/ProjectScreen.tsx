@@ -5,6 +5,7 @@ import { create } from 'zustand'
 import type { Project } from '#shared/project.ts'
 import { navigate } from '../app/route.ts'
 import { act, call, useRead } from '../data/client.ts'
+import { LandingFields } from '../github/LandingFields.tsx'
 import { CheckList } from '../review/CheckList.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -145,6 +146,14 @@ export function ProjectScreen({ project }: { project: Project }): ReactElement {
               It has moved…
             </Button>
           </div>
+        </Panel>
+        <Panel title="Landing">
+          <LandingFields
+            path={project.path}
+            branch={baseBranch ?? project.baseBranch}
+            settings={settings}
+            edit={edit}
+          />
         </Panel>
         <Panel title="Commands">
           <CommandFields settings={settings} edit={edit} />

@@ -2,11 +2,12 @@ import { useMutation } from '@tanstack/react-query'
 import { GitMerge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { counted, shortId } from '#shared/format.ts'
-import type { ReviewSheet } from '#shared/review.ts'
+import { AUTHORITY_LABELS, type ReviewSheet } from '#shared/review.ts'
 import { refusal } from '#shared/rules.ts'
 import type { Card, TaskDetail } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { call, useRead } from '../data/client.ts'
+import { MergeChoices } from '../github/MergeChoices.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Field, Input, TextArea } from '../ui/fields.tsx'
@@ -65,14 +66,15 @@ function ConfirmLanding({
   onClose,
   red,
   unticked,
-}: AskingProps & { red: string[] | null; unticked: string[] }): ReactElement {
+  label,
+}: AskingProps & { label: string; red: string[] | null; unticked: string[] }): ReactElement {
   const [reason, setReason] = useState('')
   return (
     <Dialog
       title={red ? `Land ${shortId(commit)} over a failed check?` : `Land ${shortId(commit)}?`}
       onClose={onClose}
       submit={{
-        label: red ? 'Land anyway' : 'Approve and land',
+        label: red ? 'Land anyway' : label,
         danger: !!red,
         disabled: !!red && !reason.trim(),
         run: () => call('review.approve', { taskId, commit, override: red ? reason : undefined }),
@@ -104,9 +106,16 @@ function ConfirmLanding({
   )
 }
 
+function approvalLabel({ route, pullRequest }: TaskDetail): string {
+  if (route === 'pull_request')
+    return pullRequest?.state === 'open' ? 'Approve for the PR' : 'Approve and open PR'
+  return route === 'push' ? 'Approve and push' : 'Approve and land'
+}
+
 function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement {
   const taskId = card.id
   const { commit } = sheet.candidate
+  const { published } = card.facts
   const [asking, setAsking] = useState<'changes' | 'landing' | null>(null)
   const comments = useRead('comment.list', { taskId }).data ?? []
   const drafts = comments.filter(({ state, body }) => state === 'draft' && body.trim()).length
@@ -133,7 +142,9 @@ function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement 
         Request changes
         {drafts > 0 && <span className="font-normal text-muted">{counted(drafts, 'comment')}</span>}
       </Button>
-      {withheld ? (
+      {published?.approved ? (
+        <MergeChoices card={card} detail={detail} commit={commit} published={published} />
+      ) : withheld ? (
         <p className="flex h-8.5 items-center justify-center text-center text-sm leading-4 text-muted">
           {withheld}
         </p>
@@ -149,13 +160,15 @@ function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement 
             'Land anyway…'
           ) : (
             <>
-              Approve and land <code className="font-normal">{shortId(commit)}</code>
+              {approvalLabel(detail)} <code className="font-normal">{shortId(commit)}</code>
             </>
           )}
         </Button>
       )}
       {asking === 'changes' && <RequestChanges {...common} />}
-      {asking === 'landing' && !withheld && <ConfirmLanding {...common} red={red} unticked={unticked} />}
+      {asking === 'landing' && !withheld && (
+        <ConfirmLanding {...common} label={approvalLabel(detail)} red={red} unticked={unticked} />
+      )}
     </>
   )
 }
@@ -181,12 +194,15 @@ export function Verdict(props: VerdictProps): ReactElement {
     return (
       <Notice tone={override ? 'needs' : 'pass'}>
         Landed on {detail.targetBranch} as <code>{shortId(card.landedCommit)}</code>
-        {by && (by === 'person' ? ', approved by you' : ', approved by an agent')}.
-        {override && `\nOver a failed check: ${override}`}
+        {by && `, ${AUTHORITY_LABELS[by]}`}.{override && `\nOver a failed check: ${override}`}
       </Notice>
     )
   }
-  const progress = { land: `Landing on ${detail.targetBranch}…`, verify: 'Forge is checking this revision…' }
+  const isLocal = detail.route.startsWith('local')
+  const progress = {
+    land: isLocal ? `Landing on ${detail.targetBranch}…` : 'Working with the remote…',
+    verify: 'Forge is checking this revision…',
+  }
   const { step } = card.facts
   if (step !== 'land' && step !== 'verify') return <Notice>{reason}</Notice>
   return (

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import type { AppSettings } from '#shared/project.ts'
 import { act, useRead } from '../data/client.ts'
+import { TokenPanel } from '../github/TokenPanel.tsx'
 import { Field, Input } from '../ui/fields.tsx'
 import { TopBar } from '../ui/layout.tsx'
 import { Panel, Panels } from '../ui/Panel.tsx'
@@ -77,6 +78,7 @@ export function SettingsScreen(): ReactElement {
         )}
         <SearchSettings />
         <McpSettings />
+        <TokenPanel />
         <Storage />
       </Panels>
     </>

@@ -18,6 +18,8 @@ const STEPS: Record<Step, string> = {
   update: 'Updating from the base',
   restore: 'Restoring the files',
   land: 'Landing',
+  push: 'Pushing the fix',
+  pull: 'Taking in what others pushed',
   cleanup: 'Cleaning up',
 }
 
