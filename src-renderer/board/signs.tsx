@@ -10,8 +10,10 @@ import {
   Ellipsis,
   FilePlus,
   FolderGit2,
+  GitBranch,
   GitCommitHorizontal,
   GitMerge,
+  GitPullRequest,
   Globe,
   ListTree,
   History,
@@ -30,6 +32,7 @@ import {
 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { age, counted, shortId } from '#shared/format.ts'
+import { type Published, WAITS } from '#shared/github.ts'
 import { isBusy, taskNumbers } from '#shared/rules.ts'
 import type { Card, Doing, Step } from '#shared/task.ts'
 
@@ -116,6 +119,17 @@ function proofSign({ facts, checks }: Card): Sign {
   }
 }
 
+function publishedSign({ number, waitsFor }: Published): Sign | false {
+  if (!waitsFor) return false
+  const { text, person } = WAITS[waitsFor]
+  const urgent = waitsFor === 'merge' ? 'text-pass' : 'text-needs'
+  return {
+    icon: GitPullRequest,
+    text: number ? `PR #${number} · ${text}` : text,
+    colour: person ? urgent : undefined,
+  }
+}
+
 function statusSigns(card: Card, now: number): (Sign | false)[] {
   const { facts } = card
   const waitsFor = taskNumbers(facts.waitsFor)
@@ -140,7 +154,8 @@ function statusSigns(card: Card, now: number): (Sign | false)[] {
       if (facts.step === 'land')
         return [{ ...STEPS.land, colour: 'text-working' }, ...(card.doing?.text ? busySigns(card, now) : [])]
       return [
-        proofSign(card),
+        !(facts.published && facts.candidate?.proof === 'none') && proofSign(card),
+        facts.published !== null && publishedSign(facts.published),
         card.changedSinceReview && {
           icon: History,
           text: 'Changed since your review',
@@ -151,7 +166,7 @@ function statusSigns(card: Card, now: number): (Sign | false)[] {
       const ago = now - card.since < 60_000 ? 'just now' : `${age(now - card.since)} ago`
       return card.landedCommit
         ? [{ icon: GitMerge, code: shortId(card.landedCommit), text: ` · ${ago}` }]
-        : [{ icon: CircleCheck, text: `Nothing to land · ${ago}` }]
+        : [{ icon: CircleCheck, text: `${facts.published ? 'Merged' : 'Nothing to land'} · ${ago}` }]
     }
     case 'cancelled':
       return [facts.begun && { icon: Archive, text: 'Its work is kept' }]
@@ -163,7 +178,15 @@ export function signsOf(card: Card, now: number): Sign[] {
   const rivals = [taskNumbers(tasks), target && 'its base'].filter(Boolean).join(', and ')
   const isOpen = card.status !== 'done' && card.status !== 'cancelled'
   const conflict: Sign = { icon: TriangleAlert, text: `Conflicts with ${rivals}`, colour: 'text-needs' }
-  return [...statusSigns(card, now), isOpen && rivals !== '' && conflict].filter((sign) => sign !== false)
+  const { parentBranch, landedCommit } = card
+  const onto = parentBranch !== null &&
+    (isOpen || landedCommit !== null) && {
+      icon: GitBranch,
+      text: `${isOpen ? 'Lands' : 'Landed'} on ${parentBranch}`,
+    }
+  return [...statusSigns(card, now), onto, isOpen && rivals !== '' && conflict].filter(
+    (sign) => sign !== false,
+  )
 }
 
 export function SignLine({ sign: { icon: Icon, text, code, colour } }: { sign: Sign }): ReactElement {
