@@ -13,6 +13,8 @@ export type Change =
   | { topic: 'terminal'; key: string; text: string }
   /** The tray or a notification asks the window to show a task, or with null the inbox. */
   | { topic: 'reveal'; task: Pick<Card, 'id' | 'projectId' | 'status' | 'decision'> | null }
+  /** `forge` was run in a repository, which is this project or, with null, none yet. */
+  | { topic: 'open'; folder: string; projectId: number | null }
   /** An entry, memory, proposal or conflict of the project changed, or a task of one of its features. */
   | { topic: 'tree'; projectId: number }
   | { topic: 'projects' | 'agents' | 'storage' | 'search' }

@@ -18,6 +18,7 @@ import { examine, walkWorkflow } from './autopilot/examine.ts'
 import { autopilotHandlers } from './autopilot/handlers.ts'
 import { nightBehaviour, stopWatchingNights, watchNights } from './autopilot/night.ts'
 import { writeLauncher } from './cli/launcher.ts'
+import { commandHandlers } from './cli/onPath.ts'
 import { serve } from './cli/server.ts'
 import { decisionHandlers, raiseFailedOperation } from './decisions/answer.ts'
 import { cleanUp, expire, expireOldRecords } from './environments/cleanup.ts'
@@ -81,6 +82,7 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...commentHandlers,
   ...githubHandlers,
   ...mcpHandlers,
+  ...commandHandlers,
   ...treeHandlers,
   ...searchHandlers,
   ...skillHandlers,

@@ -2,6 +2,7 @@ import { QueryClientProvider } from '@tanstack/react-query'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App.tsx'
 import { ErrorBoundary } from './app/ErrorBoundary.tsx'
+import { followCommand } from './app/overlays.tsx'
 import { followReveals, useRoute } from './app/route.ts'
 import { boardRead } from './data/cards.ts'
 import { call, queries } from './data/client.ts'
@@ -10,6 +11,7 @@ import './styles.css'
 
 followChanges()
 followReveals()
+followCommand()
 
 // Main answers these while React starts.
 const { route } = useRoute.getState()

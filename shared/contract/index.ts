@@ -17,7 +17,8 @@ const desktopMethods = {
   'desktop.pickFolder': takes({}).returns<string | null>(),
   /** Says which task or inbox is on screen, so that no notification repeats it. */
   'desktop.showing': takes({ projectId: id.nullable(), taskId: id.nullable(), screen: line }).returns(),
-  'desktop.open': takes({}, scriptable).returns(),
+  /** Shows the window, on the repository that holds the folder if one does. */
+  'desktop.open': takes({ folder: line.optional() }, scriptable).returns(),
   /** Gives a script the id of the process to wait for. From the window, it asks first if agents are at work. */
   'desktop.quit': takes({}, scriptable).returns<number>(),
 }

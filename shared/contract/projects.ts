@@ -109,6 +109,11 @@ export const projectMethods = {
   /** Has the agent answer one short prompt. */
   'agent.test': takes({ instanceId: id }).returns<{ ok: boolean; message: string }>(),
 
+  /** Where `forge` is on the login shell's PATH. */
+  'command.find': takes({}).returns<string | null>(),
+  /** Gives what the person still has to do, if anything. */
+  'command.putOnPath': takes({}).returns<string | null>(),
+
   'storage.list': takes({}).returns<StorageItem[]>(),
   'storage.clean': takes({ ids: z.array(line).max(10_000) }).returns(),
 }

@@ -17,8 +17,7 @@ export function expandHome(path: string): string {
 /** The absolute path of a program that is given by name or by path. */
 export async function findProgram(command: string, env: Environment): Promise<string | null> {
   if (!command) return null
-  const path = env['PATH'] ?? env['Path']
-  return (await whichCommand(expandHome(command), { path, cwd: homedir() })) ?? null
+  return (await whichCommand(expandHome(command), { path: env['PATH'], cwd: homedir() })) ?? null
 }
 
 /** Windows cannot start the `.cmd` files that npm installs without a shell, so this is what one would run. */

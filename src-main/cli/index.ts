@@ -22,12 +22,13 @@ export async function main(args: string[], appCommand: () => string[]): Promise<
     .option('--project <path>', 'act on the project that holds this folder', '.')
     .option('--json', 'print JSON')
     .configureHelp({ showGlobalOptions: true })
+  const folder = (): string => resolve(program.opts<{ project: string }>().project)
 
   program
     .command('open')
-    .description('show the window (the default)')
+    .description('show the window, on the current repository if there is one (the default)')
     .action(async () => {
-      await call('desktop.open', {})
+      await call('desktop.open', { folder: folder() })
       print(program, { running: true }, '')
     })
   program
@@ -45,7 +46,7 @@ export async function main(args: string[], appCommand: () => string[]): Promise<
     })
   let found: Promise<{ id: number }> | undefined
   const projectId = async (): Promise<number> => {
-    found ??= call('project.find', { path: resolve(program.opts<{ project: string }>().project) })
+    found ??= call('project.find', { path: folder() })
     return (await found).id
   }
   addTaskCommands(program, call, projectId)

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
-import { chmodSync, rmSync } from 'node:fs'
+import { chmodSync } from 'node:fs'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import { json } from 'node:stream/consumers'
 import type { Reply } from '#shared/contract/index.ts'
 import { dataFolder } from '../workspace.ts'
-import { atSocket } from './socket.ts'
+import { atSocket, renewSocket } from './socket.ts'
 
 type Call = (
   method: string,
@@ -41,14 +41,12 @@ export async function serve(call: Call): Promise<Server> {
       response.end(JSON.stringify(reply))
     })
   })
-  const isFile = process.platform !== 'win32'
+  renewSocket()
   const address = atSocket((relative) => {
-    // A killed app leaves its socket behind.
-    if (isFile) rmSync(relative, { force: true })
     server.listen(relative)
     return relative
   })
   await once(server, 'listening')
-  if (isFile) chmodSync(dataFolder(address), 0o600)
+  if (process.platform !== 'win32') chmodSync(dataFolder(address), 0o600)
   return server
 }

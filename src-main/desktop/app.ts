@@ -19,7 +19,10 @@ function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
   return {
     'desktop.pickFolder': () => window.pickFolder(),
     'desktop.showing': (showing) => window.setShowing(showing),
-    'desktop.open': () => window.show(),
+    async 'desktop.open'({ folder }) {
+      const { repositoryAt } = await import('../projects/projects.ts')
+      window.open(folder ? await repositoryAt(folder) : null)
+    },
     'desktop.quit': () => {
       quit()
       return process.pid
@@ -75,6 +78,12 @@ export function runDesktop(): void {
     process.chdir(dataFolder())
   } catch (error) {
     return failToStart(`The data folder cannot be used: ${messageOf(error)}. Set FORGE_HOME to another.`)
+  }
+  if (process.platform === 'win32') {
+    // The installer's `appId`. Without it, no notification is shown.
+    app.setAppUserModelId(app.isPackaged ? 'app.forge.desktop' : process.execPath)
+    // Or else a `git.exe` in a repository would run in place of the one on PATH, before any trust.
+    process.env['NoDefaultCurrentDirectoryInExePath'] = '1'
   }
   // Electron's lock lives in userData, so one instance runs for each data folder.
   app.setPath('userData', dataFolder('electron'))

@@ -17,6 +17,7 @@ const CANVAS = { light: '#f6f6f4', dark: '#121213' }
 const RELOAD_DELAY_MS = 500
 
 type Reveal = Extract<Change, { topic: 'reveal' }>
+type Open = Extract<Change, { topic: 'open' }>
 type Showing = Parsed<'desktop.showing'>
 
 /** Forge's one window. It is destroyed when closed, and made again when it is wanted. */
@@ -27,7 +28,7 @@ export class MainWindow {
   #page = new AbortController()
   /** Unset until the page has drawn a screen. */
   #showing: Showing | undefined
-  #unrevealed: Reveal | undefined
+  #unrevealed: Reveal | Open | undefined
 
   constructor(forge: Promise<Forge>) {
     this.#forge = forge
@@ -53,8 +54,20 @@ export class MainWindow {
   /** Shows the task, or with null the inbox. */
   reveal(task: Reveal['task']): void {
     this.show()
-    if (this.#showing) this.send([{ topic: 'reveal', task }])
-    else this.#unrevealed = { topic: 'reveal', task }
+    this.#point({ topic: 'reveal', task })
+  }
+
+  /** Comes forward for the `forge` command, on its repository if it was run in one. */
+  open(repository: Omit<Open, 'topic'> | null): void {
+    this.show()
+    // macOS would keep the terminal in front.
+    if (process.platform === 'darwin') app.focus({ steal: true })
+    if (repository) this.#point({ topic: 'open', ...repository })
+  }
+
+  #point(change: Reveal | Open): void {
+    if (this.#showing) this.send([change])
+    else this.#unrevealed = change
   }
 
   send(changes: Change[]): void {

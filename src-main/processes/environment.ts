@@ -12,7 +12,7 @@ const LOGIN_SHELL_LIMIT_MS = 10_000
  * into Node, point npm or git at the wrong folder, or make an agent think that it is nested.
  */
 const INTERNAL =
-  /^(ELECTRON_|FORGE_PROCESS|FORGE_RUN$|npm_|INIT_CWD$|NODE_ENV$|CHROME_DESKTOP$|CLAUDECODE$|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$|(OLD)?PWD$|SHLVL$|_$)/
+  /^(ELECTRON_|FORGE_PROCESS|FORGE_RUN$|npm_|INIT_CWD$|NODE_ENV$|CHROME_DESKTOP$|APP(IMAGE|DIR)$|ARGV0$|NoDefaultCurrentDirectoryInExePath$|CLAUDECODE$|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$|(OLD)?PWD$|SHLVL$|_$)/
 
 function withoutInternal(variables: [string, string | undefined][]): Environment {
   return Object.fromEntries(
@@ -59,7 +59,10 @@ function printVariables(env: Environment): Promise<string> {
  */
 async function readLoginEnvironment(): Promise<Environment> {
   const inherited = withoutInternal(Object.entries(process.env))
-  if (process.platform === 'win32') return inherited
+  if (process.platform === 'win32') {
+    // Windows ignores the case of names, and a plain object does not: its `Path` is everyone's `PATH`.
+    return Object.fromEntries(Object.entries(inherited).map(([name, value]) => [name.toUpperCase(), value]))
+  }
   const lines = (await printVariables(inherited)).split('\0').filter(Boolean)
   const login = withoutInternal(
     lines.map((line) => [line.split('=', 1).join(), line.slice(line.indexOf('=') + 1)]),

@@ -15,6 +15,9 @@ export interface Command {
   env: Environment
 }
 
+/** On Windows, `args` may be the rest of the command line, to which no quoting is added. */
+type PtyCommand = Omit<Command, 'args'> & { args: string[] | string }
+
 /** More than a pty can hold, so that only a child that is still printing reaches it. */
 const MAX_LAST_OUTPUT_BYTES = 256 * 1024
 
@@ -49,7 +52,7 @@ export class Terminal extends EventEmitter<{ output: [text: string] }> {
   #scrollback = ''
   #running = true
 
-  static async start({ command, args, cwd, env }: Command): Promise<Terminal> {
+  static async start({ command, args, cwd, env }: PtyCommand): Promise<Terminal> {
     const { spawn } = await import('node-pty')
     const family = new Family()
     const options = { name: 'xterm-256color', cols: 120, rows: 30, cwd, env: family.marked(env) }
@@ -100,6 +103,8 @@ export class Terminal extends EventEmitter<{ output: [text: string] }> {
   }
 
   async stop(): Promise<void> {
+    // On Windows the pid is not known until the pty has connected.
+    if (this.#running) this.#family.setLeader(this.#pty.pid)
     await this.#family.survey()
     // An interactive shell ignores SIGTERM, but leaves on the hang-up that this sends.
     if (this.#running) this.#pty.kill()

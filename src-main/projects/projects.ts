@@ -131,3 +131,13 @@ export async function findProject(typed: string): Promise<Project> {
     `${folder} is not in a Forge project. Add it with \`forge project add\`, or name one with --project.${moved}`,
   )
 }
+
+/** What `forge` opens in a folder: its project, a repository that may become one, or outside git nothing. */
+export async function repositoryAt(
+  typed: string,
+): Promise<{ folder: string; projectId: number | null } | null> {
+  const folder = await folderOf(typed)
+  const project = await findProject(folder).catch(() => null)
+  if (project) return { folder, projectId: project.id }
+  return (await isOutsideGit(folder)) ? null : { folder, projectId: null }
+}

@@ -15,13 +15,12 @@ const machine = new PQueue()
 
 /** Starts a command line that the person wrote in the project's settings. */
 export async function startScript(line: string, cwd: string, variables: Environment): Promise<Terminal> {
-  const [command, flag] = process.platform === 'win32' ? [userShell(), '/c'] : ['/bin/sh', '-c']
-  return Terminal.start({
-    command,
-    args: [flag, line],
-    cwd,
-    env: { ...(await loginEnvironment()), ...variables },
-  })
+  // cmd does not understand the backslashes that would be put before the quotes in an argument.
+  const shell =
+    process.platform === 'win32'
+      ? { command: userShell(), args: `/d /s /c "${line}"` }
+      : { command: '/bin/sh', args: ['-c', line] }
+  return Terminal.start({ ...shell, cwd, env: { ...(await loginEnvironment()), ...variables } })
 }
 
 function plainText(scrollback: string): string {

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { create } from 'zustand'
 import type { MenuItem } from '../ui/Menu.tsx'
 import { onDemand } from '../ui/onDemand.tsx'
+import { navigate } from './route.ts'
 
 const AddProjectDialog = onDemand(
   async () => (await import('../projects/AddProjectDialog.tsx')).AddProjectDialog,
@@ -26,6 +27,17 @@ export function showTaskDialog(projectId: number, taskId?: number): void {
 
 export function showAddProject(): void {
   show((onClose) => <AddProjectDialog onClose={onClose} />)
+}
+
+/** Goes to the repository that `forge` was run in. Adding one stays the person's act. */
+export function followCommand(): void {
+  window.forge.subscribe((changes) => {
+    const opened = changes.findLast((change) => change.topic === 'open')
+    if (!opened) return
+    const { folder, projectId } = opened
+    if (projectId) navigate({ screen: 'board', projectId })
+    else show((onClose) => <AddProjectDialog key={folder} startIn={folder} onClose={onClose} />)
+  })
 }
 
 export function showMenu(anchor: Element, items: MenuItem[]): void {

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { FolderOpen, ShieldAlert } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
 import { DEFAULT_PROJECT_SETTINGS, type Inspection } from '#shared/project.ts'
 import { navigate } from '../app/route.ts'
 import { act, call } from '../data/client.ts'
@@ -58,8 +58,14 @@ function Remedy({
   )
 }
 
-export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [path, setPath] = useState('')
+export function AddProjectDialog({
+  startIn,
+  onClose,
+}: {
+  startIn?: string
+  onClose: () => void
+}): ReactElement {
+  const [path, setPath] = useState(startIn ?? '')
   const [found, setFound] = useState<Inspection>()
   const [{ baseBranch, ...edits }, setEdits] = useState<ProjectEdits>({})
   const edit = (change: ProjectEdits): void => setEdits((before) => ({ ...before, ...change }))
@@ -67,6 +73,8 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactEle
   // These callbacks fire for the latest look only, and not once the path has changed.
   const show = (read: () => Promise<Inspection>): void => look.mutate(read, { onSuccess: setFound })
   const inspect = (folder: string): void => show(() => call('project.inspect', { path: folder }))
+  const start = useEffectEvent(() => startIn && inspect(startIn))
+  useEffect(() => void start(), [])
   const changePath = (folder: string): void => {
     setPath(folder)
     setFound(undefined)

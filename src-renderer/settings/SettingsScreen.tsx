@@ -7,6 +7,7 @@ import { TopBar } from '../ui/layout.tsx'
 import { Panel, Panels } from '../ui/Panel.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { Agents } from './Agents.tsx'
+import { CommandSettings } from './CommandSettings.tsx'
 import { McpSettings } from './McpSettings.tsx'
 import { SearchSettings } from './SearchSettings.tsx'
 import { Storage } from './Storage.tsx'
@@ -77,6 +78,7 @@ export function SettingsScreen(): ReactElement {
           </Panel>
         )}
         <SearchSettings />
+        <CommandSettings />
         <McpSettings />
         <TokenPanel />
         <Storage />
