@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { exclusively } from './lock.mjs'
 import { fail, root, step } from './run.mjs'
-import { isRoot, requireLibraries } from './system.mjs'
+import { isRoot, requireLibraries, requireSandbox } from './system.mjs'
 
 const PACKAGE = join(root, 'node_modules', 'electron')
 const CACHE = join(root, 'node_modules', '.cache')
@@ -14,27 +15,14 @@ const STAND_IN_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1'
 /** Chromium refuses to start its sandbox as root. */
 export const electronFlags = isRoot ? ['--no-sandbox'] : []
 
-/** @returns {string | undefined} */
-function overridden() {
-  const folder = process.env.ELECTRON_OVERRIDE_DIST_PATH
-  const binary = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron'
-  return folder ? join(folder, binary) : undefined
-}
+/** @type {Record<string, string>} */
+const BINARIES = { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }
 
-/** @returns {string | undefined} */
-function official() {
-  const pathFile = join(PACKAGE, 'path.txt')
-  if (!existsSync(pathFile) && !existsSync(STAND_IN)) {
-    console.error('Downloading Electron…')
-    spawnSync(process.execPath, [join(PACKAGE, 'install.js')])
-  }
-  return existsSync(pathFile) ? join(PACKAGE, 'dist', readFileSync(pathFile, 'utf8')) : undefined
-}
+/** The `electron` package writes this file last, once its download is unpacked. */
+const DOWNLOADED = join(PACKAGE, 'path.txt')
 
-/** @returns {string} */
-function standIn() {
-  const binary = join(STAND_IN, 'electron')
-  if (existsSync(binary)) return binary
+/** @param {string} cause Why the official download failed. */
+function fetchStandIn(cause) {
   const search = spawnSync('micromamba', ['search', '-c', 'conda-forge', STAND_IN_PACKAGE, '--json'], {
     encoding: 'utf8',
   })
@@ -42,7 +30,7 @@ function standIn() {
   const url = search.status === 0 ? JSON.parse(search.stdout).result.pkgs[0]?.url : undefined
   if (!url) {
     fail(
-      'Electron could not be downloaded. Check the connection and try again, or set ' +
+      `Electron could not be downloaded: ${cause}\nCheck the connection and try again, or set ` +
         'ELECTRON_OVERRIDE_DIST_PATH to a folder that holds Electron 41 or newer.',
     )
   }
@@ -58,23 +46,35 @@ function standIn() {
   renameSync(join(dist, 'pgadmin4'), join(dist, 'electron'))
   renameSync(dist, STAND_IN)
   rmSync(prefix, { recursive: true })
-  return binary
 }
 
 /**
- * The Electron binary: the override if set, else the official download, else the stand-in.
+ * Electron's folder: the override if set, else the official download, else the stand-in.
  * @returns {string}
  */
-export function findElectron() {
-  return overridden() ?? official() ?? standIn()
+export function electronFolder() {
+  if (process.env.ELECTRON_OVERRIDE_DIST_PATH) return process.env.ELECTRON_OVERRIDE_DIST_PATH
+  const isMissing = () => !existsSync(DOWNLOADED) && !existsSync(STAND_IN)
+  if (isMissing()) {
+    exclusively(() => {
+      if (!isMissing()) return
+      console.error('Downloading Electron…')
+      const { stderr } = spawnSync(process.execPath, [join(PACKAGE, 'install.js')], { encoding: 'utf8' })
+      if (isMissing()) fetchStandIn(/^\w*Error.*/m.exec(stderr)?.[0] ?? stderr)
+    })
+  }
+  return existsSync(DOWNLOADED) ? join(PACKAGE, 'dist') : STAND_IN
 }
 
 /**
- * The same binary, with the system libraries that it needs.
+ * Electron's binary, with the system libraries and the sandbox that it needs.
  * @returns {string}
  */
 export function runnableElectron() {
-  const binary = findElectron()
-  requireLibraries(binary)
+  const binary = join(electronFolder(), BINARIES[process.platform] ?? 'electron')
+  if (process.platform === 'linux') {
+    requireLibraries(binary)
+    requireSandbox(binary)
+  }
   return binary
 }

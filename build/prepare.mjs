@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { root, step } from './run.mjs'
+import { exclusively } from './lock.mjs'
+import { root, source, step } from './run.mjs'
 
 const SOURCE_FOLDERS = ['shared', 'migrations', 'src-main', 'src-preload', 'src-renderer']
 
@@ -13,9 +14,37 @@ const SOURCE_FOLDERS = ['shared', 'migrations', 'src-main', 'src-preload', 'src-
  */
 function whenChanged(stamp, inputs, work) {
   const digest = createHash('sha256').update(inputs).digest('hex')
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
-  work()
-  writeFileSync(stamp, digest)
+  const isDone = () => existsSync(stamp) && readFileSync(stamp, 'utf8') === digest
+  if (isDone()) return
+  exclusively(() => {
+    if (isDone()) return
+    rmSync(stamp, { force: true })
+    work()
+    writeFileSync(stamp, digest)
+  })
+}
+
+/**
+ * @param {string} command
+ * @param {string} cwd
+ */
+function npm(command, cwd) {
+  const flags = '--include=dev --ignore-scripts --no-audit --no-fund --loglevel=error'
+  // On Windows npm is a .cmd file, which only a shell can run.
+  step(`npm ${command} ${flags}`, [], { cwd, shell: true })
+}
+
+/** Makes a checkout of a global install, again whenever npm has replaced that. */
+export function copyInstalled() {
+  if (root === source) return
+  whenChanged(join(root, '.copied'), `${source} ${statSync(join(source, 'package.json')).ctimeMs}`, () => {
+    console.error(`Setting Forge up in ${root}. This happens once after each install.`)
+    for (const name of readdirSync(source).filter((entry) => entry !== 'node_modules')) {
+      rmSync(join(root, name), { recursive: true, force: true })
+      cpSync(join(source, name), join(root, name), { recursive: true })
+    }
+    npm('install --package-lock-only', root)
+  })
 }
 
 /**
@@ -25,8 +54,8 @@ function whenChanged(stamp, inputs, work) {
 export function install(folder = root) {
   const lock = readFileSync(join(folder, 'package-lock.json'), 'utf8')
   whenChanged(join(folder, 'node_modules', '.installed'), lock, () => {
-    // On Windows npm is a .cmd file, which only a shell can run.
-    step('npm ci --include=dev --ignore-scripts --no-audit --no-fund', [], { cwd: folder, shell: true })
+    console.error('Installing dependencies…')
+    npm('ci', folder)
   })
 }
 
@@ -35,10 +64,11 @@ export function build() {
   const sources = SOURCE_FOLDERS.flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
   )
-  const inputs = [...sources, 'electron.vite.config.ts', 'package-lock.json']
+  const inputs = [...sources, 'electron.vite.config.ts', 'package.json', 'package-lock.json']
     .filter((path) => /\.\w+$/.test(path) && !path.includes('.test.'))
     .map((path) => `${path} ${statSync(join(root, path)).mtimeMs}`)
   whenChanged(join(root, 'out', '.built'), inputs.join('\n'), () => {
+    console.error('Building…')
     step(process.execPath, ['node_modules/electron-vite/bin/electron-vite.js', 'build', '--logLevel=warn'])
   })
 }

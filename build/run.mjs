@@ -1,8 +1,16 @@
 import { spawn, spawnSync } from 'node:child_process'
-import { constants } from 'node:os'
+import { existsSync } from 'node:fs'
+import { constants, homedir } from 'node:os'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-export const root = fileURLToPath(new URL('..', import.meta.url))
+/** A checkout, or the folder that `npm install -g` made. npm never packs the lock file. */
+export const source = fileURLToPath(new URL('..', import.meta.url))
+
+/** Where Forge is built. A global folder may be read-only, so it is copied to the user's cache. */
+export const root = existsSync(join(source, 'package-lock.json'))
+  ? source
+  : join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'forge')
 
 /**
  * Prints the message and ends the script.

@@ -1,7 +1,11 @@
 import { spawnSync } from 'node:child_process'
+import { statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { fail, step } from './run.mjs'
 
 export const isRoot = process.getuid?.() === 0
+
+const SETUID = 0o4000
 
 /** The Debian packages that Electron links against. */
 const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4']
@@ -17,8 +21,8 @@ const DESKTOP = {
 }
 
 /** @param {string} program */
-function onPath(program) {
-  return spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0
+function pathOf(program) {
+  return spawnSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).stdout.trim()
 }
 
 /**
@@ -26,7 +30,7 @@ function onPath(program) {
  * @param {string[]} wanted
  */
 function installPackages(wanted) {
-  const hasApt = onPath('apt-get')
+  const hasApt = pathOf('apt-get') !== ''
   if (hasApt && isRoot) step('apt-get', ['update', '-qq'])
   // Debian 13 and Ubuntu 24.04 renamed some libraries for 64-bit time.
   const packages = wanted.map((name) =>
@@ -46,9 +50,32 @@ function installPackages(wanted) {
  * @param {string} binary
  */
 export function requireLibraries(binary) {
-  if (process.platform !== 'linux') return
   const { stdout } = spawnSync('ldd', [binary], { encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } })
   if (stdout?.includes('not found')) installPackages(LIBRARIES)
+}
+
+/**
+ * Chromium's sandbox needs user namespaces, which Ubuntu 24.04 and many containers withhold, or else a
+ * helper that belongs to root.
+ * @param {string} binary
+ */
+export function requireSandbox(binary) {
+  if (isRoot || !spawnSync('unshare', ['-Ur', 'true']).status) return
+  const helper = join(dirname(binary), 'chrome-sandbox')
+  const { uid, mode } = statSync(helper)
+  if (uid === 0 && mode & SETUID) return
+  const quoted = `'${helper.replaceAll("'", `'\\''`)}'`
+  fail(
+    "This system allows no user namespaces, so Chromium's sandbox needs its helper. Enable it with:\n" +
+      `  sudo chown root ${quoted} && sudo chmod 4755 ${quoted}`,
+  )
+}
+
+/** The system's 7-Zip, which spares electron-builder the download of its own. Debian 12 calls it `7zz`. */
+export function sevenZip() {
+  const find = () => pathOf('7zz') || pathOf('7z')
+  if (!find()) installPackages(['7zip'])
+  return find()
 }
 
 /**
@@ -58,7 +85,7 @@ export function requireLibraries(binary) {
  */
 export function onVirtualDesktop(argv) {
   if (process.platform !== 'linux') return argv
-  const missing = Object.entries(DESKTOP).filter(([program]) => !onPath(program))
+  const missing = Object.entries(DESKTOP).filter(([program]) => !pathOf(program))
   // Electron loads libnotify on first use, so ldd does not report it.
   if (missing.length > 0) installPackages([...missing.map(([, name]) => name), 'libnotify4'])
   return ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24', 'dbus-run-session', '--', ...argv]

@@ -24,13 +24,16 @@ export async function repeat(measure, runs = RUNS) {
 }
 
 /**
- * Starts Forge, or with `entry` another Electron app. The debugger attaches only after `quietMs`, so
- * that it adds nothing to the start.
+ * Starts Forge, with `entry` another Electron app, or with `program` a packaged one.
+ * The debugger attaches only after `quietMs`, so that it adds nothing to the start.
  */
-export async function launch(env, { entry = '', quietMs = 0 } = {}) {
+export async function launch(env, { entry = '', program = '', quietMs = 0 } = {}) {
   const [electron, forge, ...flags] = appCommand('--remote-debugging-port=0')
   const startedAt = now()
-  const child = spawn(electron, [entry || forge, ...flags], { env, stdio: ['ignore', 'ignore', 'pipe'] })
+  const child = spawn(program || electron, program ? flags : [entry || forge, ...flags], {
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  })
   const address = await new Promise<string>((resolve, reject) => {
     createInterface(child.stderr).on('line', (line) =>
       /ws:\/\/\S+/.exec(line)?.forEach((found) => resolve(found)),
