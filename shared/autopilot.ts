@@ -4,6 +4,10 @@ import type { TaskLink } from './task.ts'
 export const NIGHT_ROLES = ['implementer', 'tester', 'reviewer'] as const
 export type NightRole = (typeof NIGHT_ROLES)[number]
 
+/** The checks, the tester and the reviewer share these. */
+export const MAX_TRIES = 3
+export const MAX_NIGHT_ITEMS = 500
+
 export interface NightSettings {
   /** An empty `model` takes the Instance's. */
   roles: Record<NightRole, { instanceId: number; model: string }>
@@ -34,6 +38,8 @@ export interface PreflightResult {
   name: string
   /** What is wrong and how to put it right, or null. */
   failure: string | null
+  /** The screen on which a failure is mended, if it is one of Forge's. */
+  mendIn?: 'project' | 'settings'
 }
 
 /** `skipped`: it waits for one that is blocked. `unfinished`: the night ended, or a person stopped it. */
@@ -71,6 +77,8 @@ export interface NightItem {
   state: ItemState
   /** The tries that have failed. */
   failures: number
+  /** Each failure that Forge saw during the night, in a line. */
+  tried: string[]
   /** The numbers of the tasks that it waits for. */
   waitsFor: number[]
   landedCommit: string | null
@@ -88,7 +96,8 @@ export interface Night {
   settings: NightSettings
   startedAt: number
   endedAt: number | null
-  spent: Usage
+  /** `unpriced` are the tokens of the turns that reported no cost. */
+  spent: Usage & { unpriced: number }
   items: NightItem[]
   records: NightRecord[]
   /** Every question that was answered with its recommendation. */

@@ -1,4 +1,5 @@
 import type { ActivityItem } from './activity.ts'
+import type { PreflightResult } from './autopilot.ts'
 import type { Card, Doing } from './task.ts'
 
 /** What the change feed says after a commit. */
@@ -11,6 +12,8 @@ export type Change =
   | { topic: 'doing'; taskId: number; doing: Doing }
   /** Output of a terminal that the window is attached to. */
   | { topic: 'terminal'; key: string; text: string }
+  /** How far autopilot's pre-flight has come. */
+  | { topic: 'preflight'; results: PreflightResult[]; pending: string[] }
   /** The tray or a notification asks the window to show a task, or with null the inbox. */
   | { topic: 'reveal'; task: Pick<Card, 'id' | 'projectId' | 'status' | 'decision'> | null }
   /** `forge` was run in a repository, which is this project or, with null, none yet. */

@@ -5,7 +5,7 @@ import type { Task } from '../store/tables.ts'
 import { dataFolder } from '../workspace.ts'
 import { DRIVERS, STRATEGIES } from './drivers.ts'
 import { resolveLaunch } from './launch.ts'
-import { judgeFor } from './requests.ts'
+import { judgeFor, raiseQuestion } from './requests.ts'
 import { addUsage, NO_USAGE } from './turns.ts'
 
 const NOBODY = 'Nobody is there to ask. Go on with what you are allowed to do.'
@@ -46,7 +46,11 @@ export async function consult(
         judgeFor({ taskId: about.task.id, cwd, access }, permission, 'autonomous').verdict === 'allow'
       return Promise.resolve(allowed ? { allow: true } : { allow: false, reason: NOBODY })
     },
-    ask: ({ recommended }) => Promise.resolve(recommended ?? NOBODY),
+    ask(question) {
+      if (about && question.recommended)
+        raiseQuestion({ taskId: about.task.id, agent: `The ${about.role}` }, question, true)
+      return Promise.resolve(question.recommended ?? NOBODY)
+    },
     show() {},
   })
   const close = (): void => void session.close()

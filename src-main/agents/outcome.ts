@@ -67,7 +67,7 @@ function waitOutLimit(task: Task, { instance }: RunRecord, { resetAt, detail }: 
     detail,
   })
   askForTurn(task.id)
-  pause(task.id, limitLiftsAt(resetAt ?? 0, limits))
+  pause(task.id, limitLiftsAt({ resetAt, detail }, limits))
 }
 
 function awaitsAnswer(taskId: number): boolean {

@@ -139,6 +139,7 @@ export async function permit(asker: Asker, permission: Permission, signal: Abort
 export function raiseQuestion(
   { taskId, agent }: Pick<Asker, 'taskId' | 'agent'>,
   question: Question,
+  takesDefault = get('tasks', taskId).involvement === 'autonomous',
 ): DecisionRecord | string {
   const { text, options, recommended, multiple } = question
   return transaction(() => {
@@ -154,7 +155,7 @@ export function raiseQuestion(
       multiple,
       words: { placeholder: 'Write another answer…', choice: { action: 'answer' } },
     })
-    if (!recommended || get('tasks', taskId).involvement !== 'autonomous') return decision
+    if (!recommended || !takesDefault) return decision
     settle(decision, { by: 'default', answer: recommended })
     return recommended
   })

@@ -31,7 +31,8 @@ async function insist(taskId: number, signal: AbortSignal, hear: () => Promise<V
       if (error.resetAt === undefined)
         return { approved: false, summary: paragraphs(error.message, error.detail), findings: [] }
       setDoing(taskId, 'waiting', 'Waiting out a rate limit')
-      await setTimeout(limitLiftsAt(error.resetAt, limits) - Date.now(), null, { signal })
+      const liftsAt = limitLiftsAt({ resetAt: error.resetAt, detail: error.message }, limits)
+      await setTimeout(liftsAt - Date.now(), null, { signal })
     }
   }
 }

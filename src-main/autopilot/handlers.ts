@@ -1,4 +1,4 @@
-import type { MethodName } from '#shared/contract/index.ts'
+import type { MethodName, Result } from '#shared/contract/index.ts'
 import { prose } from '#shared/contract/method.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Handlers } from '../handlers.ts'
@@ -18,17 +18,18 @@ import { choicesIn, startNight } from './start.ts'
 
 /** The input that last passed the pre-flight, with the project's settings as they were then. */
 let cleared: string | undefined
+let underWay: AbortController | undefined
 
 function clearance(input: { projectId: number; settings: object }): string {
   return JSON.stringify([input.settings, get('projects', input.projectId)])
 }
 
-function nightsIn(projectId: number): { taskId: number; startedAt: number }[] {
+function nightsIn(projectId: number): Result<'autopilot.nights'> {
   const nights = db
     .selectFrom('nights')
     .innerJoin('tasks', 'tasks.id', 'taskId')
     .where('projectId', '=', projectId)
-  return all(nights.select(['taskId', 'startedAt']).orderBy('taskId', 'desc'))
+  return all(nights.select(['taskId', 'startedAt', 'endedAt']).orderBy('taskId', 'desc'))
 }
 
 export const autopilotHandlers: Handlers<Extract<MethodName, `autopilot.${string}`>> = {
@@ -38,13 +39,18 @@ export const autopilotHandlers: Handlers<Extract<MethodName, `autopilot.${string
   },
   async 'autopilot.preflight'(input, signal) {
     const checked = clearance(input)
-    const results = await preflight(get('projects', input.projectId), input.settings, signal)
+    underWay?.abort()
+    underWay = new AbortController()
+    const either = AbortSignal.any([signal, underWay.signal])
+    const results = await preflight(get('projects', input.projectId), input.settings, either)
+    if (either.aborted) throw new Problem('The pre-flight was cancelled.')
     cleared = results.every(({ failure }) => failure === null) ? checked : undefined
     return results
   },
+  'autopilot.cancelPreflight': () => underWay?.abort(),
   'autopilot.start'(input) {
     if (cleared !== clearance(input)) throw new Problem('Run the pre-flight first, and mend what it finds.')
-    if (nightsIn(input.projectId).some(({ taskId }) => nightOf(taskId).endedAt === null)) {
+    if (nightsIn(input.projectId).some(({ endedAt }) => endedAt === null)) {
       throw new Problem('A night is already under way in this project. Stop it first.')
     }
     const taskId = startNight(input)

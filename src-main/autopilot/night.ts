@@ -18,7 +18,17 @@ import { breakOff, halt, resume } from '../tasks/commands.ts'
 import { doing } from '../tasks/doing.ts'
 import { factsOf, linked } from '../tasks/facts.ts'
 import { sendBack } from '../tasks/sendBack.ts'
-import { keep, lastRecord, nightOf, type NightRow, runningNights, spentBy, stateOf } from './records.ts'
+import {
+  failuresOf,
+  keep,
+  lastRecord,
+  nightOf,
+  type NightRow,
+  runningNights,
+  spentBy,
+  stateOf,
+  triedOn,
+} from './records.ts'
 
 /** Longer than a slow test run or a long thought. */
 const HUNG_AFTER_MS = 20 * 60_000
@@ -42,14 +52,14 @@ export function statesOf(night: NightRow): Map<number, ItemState> {
   return states
 }
 
-function blockerText(taskId: number): string {
-  const tried = all(ofTask('activity', taskId).where('source', '=', 'fact').orderBy('seq')).flatMap(
-    ({ body }) => (body.type === 'note' && body.tone === 'fail' ? body.text : []),
-  )
+function blockerText(night: NightRow, taskId: number): string {
   const asked = openDecisions(taskId).map(({ request: { title, why, detail } }) =>
     paragraphs(`**${title}**`, why, detail?.replaceAll(/^/gm, '    ')),
   )
-  return paragraphs(...asked, bullets('What was tried:', tried)) || 'It waits for a person to review it.'
+  return (
+    paragraphs(...asked, bullets('What was tried:', triedOn(night, taskId))) ||
+    'It waits for a person to review it.'
+  )
 }
 
 function limitReached(night: NightRow): string | null {
@@ -69,6 +79,7 @@ export function endNight(night: NightRow, stoppedBecause: string | null): void {
     const state = states.get(item.taskId)
     return {
       ...item,
+      failures: failuresOf(get('tasks', item.taskId)),
       outcome:
         state === 'landed' || state === 'blocked' || state === 'skipped' ? state : ('unfinished' as const),
     }
@@ -111,7 +122,7 @@ function builtWorkflows({ id, projectId }: Task): number[] {
 function tend(night: NightRow, child: Task, state: ItemState): void {
   const live = liveRun(child.id)?.alive
   if (state === 'blocked') {
-    const markdown = blockerText(child.id)
+    const markdown = blockerText(night, child.id)
     if (lastRecord(child.id, 'blockers')?.markdown !== markdown) keep(night, child.id, 'blockers', markdown)
   } else if (live && Date.now() - (doing.get(child.id)?.at ?? Date.now()) > HUNG_AFTER_MS) {
     doing.delete(child.id)

@@ -12,6 +12,7 @@ import { requireRepository } from '../git/repository.ts'
 import { gitFields } from '../git/run.ts'
 import { targetTip } from '../github/target.ts'
 import { loginEnvironment } from '../processes/environment.ts'
+import { publish } from '../store/feed.ts'
 import { checkBase } from '../verification/checks.ts'
 import { isRed } from '../verification/results.ts'
 import { dataFolder } from '../workspace.ts'
@@ -19,6 +20,8 @@ import { instanceFor } from './records.ts'
 
 /** For what setup installs in one worktree, which cannot be known beforehand. */
 const SETUP_BYTES = 2 ** 30
+
+type Trial = [name: string, attempt: () => unknown, mendIn?: PreflightResult['mendIn']]
 
 function failIf(condition: boolean, message: string): void {
   if (condition) throw new Problem(message)
@@ -82,21 +85,22 @@ export async function preflight(
       one,
     ]),
   )
-  const trials: [string, () => unknown][] = [
-    ...[...agents].map(([name, instance]): [string, () => unknown] => [
+  const programs = new Set(settings.commands.map((command) => partsOf(command)?.[0]?.words[0] ?? command))
+  const trials: Trial[] = [
+    ...[...agents].map(([name, instance]): Trial => [
       `${name} answers`,
       () => tryInstance(instance, signal),
+      'settings',
     ]),
-    ['The repository is ready', () => requireRepository(project.path)],
-    [`Setup and checks pass on ${project.baseBranch}`, () => checksPass(project, signal)],
-    ['The agents can work unattended', () => mayWorkUnattended(project, settings)],
-    ['There is room on the disk', () => hasRoom(project, settings)],
-    ...settings.variables.map((name): [string, () => unknown] => [
+    ['The repository is ready', () => requireRepository(project.path), 'project'],
+    [`Setup and checks pass on ${project.baseBranch}`, () => checksPass(project, signal), 'project'],
+    ['The agents can work unattended', () => mayWorkUnattended(project, settings), 'project'],
+    ['There is room on the disk', () => hasRoom(project, settings), 'settings'],
+    ...[...new Set(settings.variables)].map((name): Trial => [
       `${name} is set`,
       () => failIf(!env[name], `Export ${name} in your shell profile.`),
     ]),
-    ...settings.commands.map((command): [string, () => unknown] => {
-      const [program = command] = partsOf(command)?.[0]?.words ?? []
+    ...[...programs].map((program): Trial => {
       const path = program.startsWith('./') ? `${project.path}/${program}` : program
       return [
         `${program} is installed`,
@@ -106,10 +110,19 @@ export async function preflight(
   ]
   const explain = (error: unknown): string =>
     paragraphs(messageOf(error), error instanceof Problem && error.detail)
-  return Promise.all(
-    trials.map(async ([name, trial]) => ({
-      name,
-      failure: await Promise.try(trial).then(() => null, explain),
-    })),
+  const finished = new Map<Trial, PreflightResult>()
+  const results = (): PreflightResult[] => trials.flatMap((trial) => finished.get(trial) ?? [])
+  const tell = (): void => {
+    const pending = trials.filter((trial) => !finished.has(trial)).map(([name]) => name)
+    if (!signal.aborted) publish({ topic: 'preflight', results: results(), pending })
+  }
+  tell()
+  await Promise.all(
+    trials.map(async (trial) => {
+      const [name, attempt, mendIn] = trial
+      finished.set(trial, { name, mendIn, failure: await Promise.try(attempt).then(() => null, explain) })
+      tell()
+    }),
   )
+  return results()
 }

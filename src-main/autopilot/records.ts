@@ -1,10 +1,11 @@
-import type { Instance, Usage } from '#shared/agent.ts'
-import type { ItemState, NightRole, RecordKind } from '#shared/autopilot.ts'
+import type { Instance } from '#shared/agent.ts'
+import { type ItemState, MAX_TRIES, type Night, type NightRole, type RecordKind } from '#shared/autopilot.ts'
 import { Problem } from '#shared/problem.ts'
 import { statusOf } from '#shared/rules.ts'
+import { openDecisions } from '../decisions/decisions.ts'
 import { activeOperations } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
-import { get, insert, latest } from '../store/rows.ts'
+import { get, insert, latest, ofTask } from '../store/rows.ts'
 import { all, db, first, one } from '../store/store.ts'
 import type { Rows, Task } from '../store/tables.ts'
 import { factsOf } from '../tasks/facts.ts'
@@ -56,8 +57,7 @@ export function lastRecord(taskId: number, kind: RecordKind): Rows['nightRecords
   )
 }
 
-/** What the night has used. `unpriced` are the tokens of the turns that reported no cost. */
-export function spentBy({ taskId, items, startedAt, endedAt }: NightRow): Usage & { unpriced: number } {
+export function spentBy({ taskId, items, startedAt, endedAt }: NightRow): Night['spent'] {
   const turns = db
     .selectFrom('turns')
     .where('taskId', 'in', [taskId, ...items.map((item) => item.taskId)])
@@ -72,6 +72,23 @@ export function spentBy({ taskId, items, startedAt, endedAt }: NightRow): Usage 
         .filterWhere(eb.fn.coalesce('costUsd', eb.lit(0)), '=', 0)
         .as('unpriced'),
     ]),
+  )
+}
+
+/** The last try is not sent back, so it is not among the task's `fixAttempts`. */
+export function failuresOf({ id, fixAttempts }: Task): number {
+  const gaveUp =
+    fixAttempts === MAX_TRIES - 1 && openDecisions(id).some(({ request }) => request.kind === 'failure')
+  return fixAttempts + Number(gaveUp)
+}
+
+/** The failures that Forge noted on the task during the night. */
+export function triedOn({ endedAt }: NightRow, taskId: number): string[] {
+  const facts = ofTask('activity', taskId)
+    .where('source', '=', 'fact')
+    .where('at', '<=', endedAt ?? Number.MAX_SAFE_INTEGER)
+  return all(facts.orderBy('seq')).flatMap(({ body }) =>
+    body.type === 'note' && body.tone === 'fail' ? body.text : [],
   )
 }
 

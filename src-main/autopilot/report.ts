@@ -5,7 +5,7 @@ import { all, db } from '../store/store.ts'
 import { linkTo } from '../tasks/detail.ts'
 import { linked } from '../tasks/facts.ts'
 import { statesOf } from './night.ts'
-import { type NightRow, spentBy } from './records.ts'
+import { failuresOf, type NightRow, spentBy, triedOn } from './records.ts'
 
 /** The checks that passed on the tree that landed: the merged one if that was checked, or else the candidate's. */
 function evidence(taskId: number, landedCommit: string | null): string[] {
@@ -25,8 +25,8 @@ export function reportOf(night: NightRow): Night {
   const { settings, stoppedBecause, startedAt, endedAt, phase } = night
   const own = get('tasks', night.taskId)
   const states = statesOf(night)
-  const tasks = night.items.map(({ taskId, key }) => ({ key, task: get('tasks', taskId) }))
-  const items = tasks.map(({ key, task }): NightItem => {
+  const tasks = night.items.map((item) => ({ ...item, task: get('tasks', item.taskId) }))
+  const items = tasks.map(({ key, task, failures }): NightItem => {
     // A landing that was under way when the night ended, or a person's work since, still counts.
     const onBranch = task.doneAt !== null && task.parentId === own.id
     const state = onBranch ? 'landed' : (states.get(task.id) ?? 'waiting')
@@ -34,13 +34,14 @@ export function reportOf(night: NightRow): Night {
       task: linkTo(task),
       key,
       state,
-      failures: task.fixAttempts + Number(state === 'blocked' && task.fixAttempts > 0),
+      failures: failures ?? failuresOf(task),
+      tried: triedOn(night, task.id),
       waitsFor: linked(task.id, 'after').flatMap(({ number, status }) => (status === 'done' ? [] : number)),
       landedCommit: onBranch ? task.landedCommit : null,
       checksPassed: onBranch ? evidence(task.id, task.landedCommit) : [],
     }
   })
-  const defaults = tasks.flatMap(({ task }) =>
+  const defaults = [...tasks, { task: own }].flatMap(({ task }) =>
     all(ofTask('decisions', task.id).orderBy('id')).flatMap(({ request, resolution }) =>
       resolution?.by === 'default'
         ? { taskNumber: task.number, question: request.title, answer: resolution.answer }

@@ -63,6 +63,7 @@ export function startNight({ projectId, settings, featureIds, taskIds }: Parsed<
     }),
   )
   const children = [...made, ...cards]
+  const featureOf = new Map(children.map((child) => [child, find('entries', child.featureId)]))
   for (const child of children) {
     update('tasks', child.id, {
       ...agent,
@@ -71,10 +72,9 @@ export function startNight({ projectId, settings, featureIds, taskIds }: Parsed<
       involvement: 'autonomous',
       planFirst: false,
     })
-    const uses = find('entries', child.featureId)?.uses ?? []
+    const uses = featureOf.get(child)?.uses ?? []
     const used = children.filter(
-      (other) =>
-        other.featureId !== child.featureId && uses.includes(find('entries', other.featureId)?.key ?? ''),
+      (other) => other.featureId !== child.featureId && uses.includes(featureOf.get(other)?.key ?? ''),
     )
     // Features may use each other in a circle. One of them has to be built first.
     const after = [...linked(child.id, 'after'), ...used.filter((other) => !waitsFor(other.id, child.id))]

@@ -68,7 +68,7 @@ function opinion(known: boolean): string {
 /** Answers one prompt. The files say how far the task has come, so an interrupted turn can be resumed. */
 export async function perform(turn: Turn, task: ScriptedTask | undefined, prompt: string): Promise<void> {
   const made = task && editMade(turn, task)
-  if (prompt.includes('You are reviewing')) return turn.say(opinion(made !== undefined))
+  if (/You are (reviewing|testing)/.test(prompt)) return turn.say(opinion(made !== undefined))
   if (!task) {
     return turn.say(
       `${SCRIPTED} This task is not in my script, so I cannot do it and have changed nothing. Give it to a real agent, such as Claude Code or Codex.`,

@@ -201,8 +201,8 @@ export interface Rows extends TreeRows, SearchRows {
   artifacts: OfTask & Artifact
   nights: OfTask &
     Pick<Night, 'settings' | 'stoppedBecause' | 'startedAt' | 'endedAt'> & {
-      /** `outcome` is how the task stood when the night ended. */
-      items: { taskId: number; key: string; outcome?: ItemState }[]
+      /** `outcome` and `failures` are how the task stood when the night ended. */
+      items: { taskId: number; key: string; outcome?: ItemState; failures?: number }[]
       phase: 'building' | 'workflows' | 'ended'
     }
   nightRecords: NightRecord & { nightId: number }

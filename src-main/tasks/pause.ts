@@ -1,3 +1,4 @@
+import type { TurnEnd } from '#shared/agent.ts'
 import { touch } from '../store/feed.ts'
 import { update } from '../store/rows.ts'
 import { afterCommit, all, db, transaction } from '../store/store.ts'
@@ -11,10 +12,15 @@ const LONGEST_WAIT_MS = 30 * 60_000
 /** Providers' clocks and this machine's differ a little. */
 const RESET_MARGIN_MS = 2000
 
+/** A limit on an API key states its end only in its message: "Please try again in 1.8s". */
+const STATED_SECONDS = /(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?s(?:econds?)?\b/i
+
 /** When to try again after so many rate limits in a row. */
-export function limitLiftsAt(resetAt: number, inARow: number): number {
+export function limitLiftsAt({ resetAt = 0, detail = '' }: Omit<TurnEnd, 'outcome'>, inARow: number): number {
   if (resetAt > Date.now()) return resetAt + RESET_MARGIN_MS
-  return Date.now() + Math.min(FIRST_WAIT_MS * 2 ** (inARow - 1), LONGEST_WAIT_MS)
+  const stated = STATED_SECONDS.exec(detail)?.[1]
+  const firstWait = stated ? Number(stated) * 1000 + RESET_MARGIN_MS : FIRST_WAIT_MS
+  return Date.now() + Math.min(firstWait * 2 ** (inARow - 1), LONGEST_WAIT_MS)
 }
 
 let timer: NodeJS.Timeout | undefined

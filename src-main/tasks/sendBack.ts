@@ -1,4 +1,5 @@
 import type { Note } from '#shared/activity.ts'
+import { MAX_TRIES } from '#shared/autopilot.ts'
 import type { DecisionOption } from '#shared/decision.ts'
 import { instanceOf, isStructured, shortNameOf } from '../agents/instances.ts'
 import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
@@ -8,11 +9,9 @@ import { note } from './activity.ts'
 import { isUnattended } from './behaviour.ts'
 import { tellAgent } from './messages.ts'
 
-const MAX_FIX_ATTEMPTS = 3
-
 /** A night and a stage get three tries in all. Otherwise three more follow the first. */
 export function hasTriesLeft(task: Task): boolean {
-  return task.fixAttempts + Number(isUnattended(task) || task.role !== 'implementer') < MAX_FIX_ATTEMPTS
+  return task.fixAttempts + Number(isUnattended(task) || task.role !== 'implementer') < MAX_TRIES
 }
 
 export interface Fault {
@@ -37,7 +36,7 @@ export function sendBack(taskId: number, fault: Fault): void {
   const text = `${title}. ${instruction}\n\n${output}`
   const spent = !hasTriesLeft(task)
   if (instance && isStructured(instance) && !spent && !notTheAgents) {
-    const attempt = `${task.fixAttempts + 1} of ${MAX_FIX_ATTEMPTS}`
+    const attempt = `${task.fixAttempts + 1} of ${MAX_TRIES}`
     note(taskId, topic, `${title}, sent back to ${shortNameOf(instance)} (${attempt})`, {
       tone: 'fail',
       detail: output,

@@ -10,6 +10,9 @@ import { Overlay, TaskDialog } from './overlays.tsx'
 import { type Route, useRoute } from './route.ts'
 import { Sidebar } from './Sidebar.tsx'
 
+const AutopilotScreen = onDemand(
+  async () => (await import('../autopilot/AutopilotScreen.tsx')).AutopilotScreen,
+)
 const Home = onDemand(async () => (await import('./Home.tsx')).Home)
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen)
 const MemoryScreen = onDemand(async () => (await import('../memory/MemoryScreen.tsx')).MemoryScreen)
@@ -37,6 +40,8 @@ function screenFor(route: Route, project: Project | undefined): ReactElement | u
       return <TreeScreen projectId={route.projectId} kind="feature" selected={route.key} />
     case 'workflows':
       return <TreeScreen projectId={route.projectId} kind="workflow" selected={route.key} />
+    case 'autopilot':
+      return project && <AutopilotScreen project={project} shown={route.night} />
     case 'memory':
       return <MemoryScreen projectId={route.projectId} selected={route.name} />
     case 'project':

@@ -5,6 +5,7 @@ import {
   Inbox,
   ListTree,
   type LucideIcon,
+  Moon,
   Plus,
   RouteIcon,
   Settings,
@@ -23,6 +24,7 @@ const PROJECT_LINKS = [
   { screen: 'board', label: 'Board', icon: SquareKanban },
   { screen: 'features', label: 'Features', icon: ListTree },
   { screen: 'workflows', label: 'Workflows', icon: RouteIcon },
+  { screen: 'autopilot', label: 'Autopilot', icon: Moon },
   { screen: 'memory', label: 'Memory', icon: BookOpen },
   { screen: 'project', label: 'Project settings', icon: SlidersHorizontal },
 ] as const

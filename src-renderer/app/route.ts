@@ -11,6 +11,8 @@ export type Route =
   | { screen: 'task'; projectId: number; taskId: number; tab: TaskTab; terminal?: string }
   /** `key` is that of the entry on show. */
   | { screen: 'features' | 'workflows'; projectId: number; key?: string }
+  /** `night` is the id of the night's task. */
+  | { screen: 'autopilot'; projectId: number; night?: number | 'new' }
   | { screen: 'memory'; projectId: number; name?: string }
   | { screen: 'inbox' | 'settings' | 'home' }
 
@@ -34,6 +36,10 @@ export function openTask(task: Pick<Card, 'id' | 'projectId' | 'status'>, tab?: 
   navigate({ screen: 'task', projectId: task.projectId, taskId: task.id, tab: tab ?? usual })
 }
 
+export function openNight({ id, projectId }: Pick<Card, 'id' | 'projectId'>): void {
+  navigate({ screen: 'autopilot', projectId, night: id })
+}
+
 export function openEntry(projectId: number, kind: SubjectKind, key: string): void {
   navigate(
     kind === 'memory' ? { screen: kind, projectId, name: key } : { screen: `${kind}s`, projectId, key },
@@ -43,7 +49,9 @@ export function openEntry(projectId: number, kind: SubjectKind, key: string): vo
 /** Goes back to the inbox or the feature if the task was opened from there, and else to where it is listed. */
 export function leaveTask(projectId: number, screen: 'board' | 'features' = 'board'): void {
   const isOrigin =
-    cameFrom?.screen === 'inbox' || (cameFrom?.screen === 'features' && cameFrom.projectId === projectId)
+    cameFrom?.screen === 'inbox' ||
+    ((cameFrom?.screen === 'features' || cameFrom?.screen === 'autopilot') &&
+      cameFrom.projectId === projectId)
   navigate(isOrigin && cameFrom ? cameFrom : { screen, projectId })
 }
 

@@ -5,9 +5,16 @@ import { cacheCard, cachedCard } from './cards.ts'
 import { queries } from './client.ts'
 
 /** The reads of one task that any change to its records outdates. */
-const TASK_READS: MethodName[] = ['task.get', 'review.sheet', 'comment.list', 'plan.revisions', 'iteration.get']
+const TASK_READS: MethodName[] = [
+  'task.get',
+  'review.sheet',
+  'comment.list',
+  'plan.revisions',
+  'iteration.get',
+]
 
 const TREE_READS: MethodName[] = [
+  'autopilot.choices',
   'tree.outline',
   'tree.state',
   'tree.search',
@@ -25,14 +32,16 @@ function outdatedBy(change: Change): unknown[][] {
         ? [
             ['board', { projectId }],
             ['graph', { projectId }],
+            ['autopilot.choices', { projectId }],
           ]
         : []
       const skills = isSkill(change.card) ? [['skill.list', { projectId }]] : []
-      return [...own, ...placed, ...skills, ['inbox'], ['overview']]
+      return [...own, ...placed, ['autopilot.report', { projectId }], ...skills, ['inbox'], ['overview']]
     }
     case 'projects':
       return [
         ['overview'],
+        ['autopilot.nights'],
         ['project.health'],
         ['project.trial'],
         ['card'],

@@ -3,6 +3,7 @@ import {
   Forward,
   GitPullRequestArrow,
   ListTree,
+  Moon,
   Pencil,
   Play,
   Square,
@@ -11,7 +12,7 @@ import {
 import { type ReactElement, useState } from 'react'
 import { isBusy, refusal } from '#shared/rules.ts'
 import { isSkill, type TaskKind } from '#shared/task.ts'
-import { leaveTask, openEntry, openTask, type TaskTab } from '../app/route.ts'
+import { leaveTask, openEntry, openNight, openTask, type TaskTab } from '../app/route.ts'
 import { taskActions } from '../app/taskActions.ts'
 import { act, call } from '../data/client.ts'
 import { usePending } from '../data/usePending.ts'
@@ -125,6 +126,8 @@ export function TaskBar({
       icon: Forward,
       run: () => act('task.handOff', { taskId: card.id }, () => openTask(card, 'activity')),
     })
+  if (card.kind === 'autopilot')
+    actions.unshift({ label: 'Show the report', icon: Moon, run: () => openNight(card) })
   const editable = card.kind === 'task' && card.status !== 'done' && card.status !== 'cancelled'
   if (editable) actions.unshift({ label: 'Edit', icon: Pencil, run: () => setEditing(true) })
   useShortcut('Mod+e', () => setEditing(true), editable)

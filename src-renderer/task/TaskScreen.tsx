@@ -1,7 +1,7 @@
 import { FileQuestion, Hand } from 'lucide-react'
 import { type ReactElement, useEffect, useEffectEvent } from 'react'
 import { type Card, isSkill } from '#shared/task.ts'
-import { leaveTask, openTask, type Route, type TaskTab } from '../app/route.ts'
+import { leaveTask, openNight, openTask, type Route, type TaskTab } from '../app/route.ts'
 import { useCard } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
 import { Documents } from '../iteration/Documents.tsx'
@@ -90,6 +90,12 @@ function OpenTask({ card, detail, route }: TaskProps & { route: TaskRoute }): Re
 export function TaskScreen({ route }: { route: TaskRoute }): ReactElement | null {
   const card = useCard(route.taskId, withoutDoing)
   const { data: detail, error } = useRead('task.get', { taskId: route.taskId })
+  // A night that coordinates has no conversation or work of its own. Its controls are on its own screen.
+  const night = card?.kind === 'autopilot' && card.facts.role === 'coordinator' && card
+  useEffect(() => {
+    if (night) openNight(night)
+  }, [night])
+  if (night) return null
   if (error) {
     return (
       <Empty icon={FileQuestion} title="This task cannot be shown">
