@@ -1,13 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import { readFile, writeFile } from 'node:fs/promises'
 import { Readable, Writable } from 'node:stream'
-import { agent, ndJsonStream, PROTOCOL_VERSION, RequestError } from '@agentclientprotocol/sdk'
+import { agent, type McpServer, ndJsonStream, PROTOCOL_VERSION, RequestError } from '@agentclientprotocol/sdk'
 import { execa } from 'execa'
+import { FEATURE_TASKS, titleIn, WHOLE_FEATURE } from './feature.ts'
 import { perform } from './perform.ts'
 import { SCRIPT } from './script.ts'
+import { performStage } from './stage.ts'
 import { Turn } from './turn.ts'
 
-const sessions = new Map<string, { cwd: string; title?: string; cancel?: AbortController }>()
+const sessions = new Map<
+  string,
+  { cwd: string; mcpServers: McpServer[]; title?: string; cancel?: AbortController }
+>()
 
 /** A session remembers only its task's title. In git's folder that is never committed, and goes with the worktree. */
 async function memoryOf(cwd: string, sessionId: string): Promise<string> {
@@ -20,13 +25,17 @@ agent({ name: 'forge-sample-agent' })
     protocolVersion: PROTOCOL_VERSION,
     agentCapabilities: { loadSession: true },
   }))
-  .onRequest('session/new', ({ params: { cwd } }) => {
+  .onRequest('session/new', ({ params: { cwd, mcpServers } }) => {
     const sessionId = randomUUID()
-    sessions.set(sessionId, { cwd })
+    sessions.set(sessionId, { cwd, mcpServers })
     return { sessionId }
   })
-  .onRequest('session/load', async ({ params: { cwd, sessionId } }) => {
-    sessions.set(sessionId, { cwd, title: await readFile(await memoryOf(cwd, sessionId), 'utf8') })
+  .onRequest('session/load', async ({ params: { cwd, mcpServers, sessionId } }) => {
+    sessions.set(sessionId, {
+      cwd,
+      mcpServers,
+      title: await readFile(await memoryOf(cwd, sessionId), 'utf8'),
+    })
     return {}
   })
   .onRequest('session/prompt', async ({ params: { sessionId, prompt }, client }) => {
@@ -34,12 +43,16 @@ agent({ name: 'forge-sample-agent' })
     if (!session) throw RequestError.resourceNotFound(sessionId)
     const { signal } = (session.cancel = new AbortController())
     const text = prompt.map((block) => (block.type === 'text' ? block.text : '')).join('\n')
-    session.title ??= /^# Task \d+: (.+)$/m.exec(text)?.[1]
+    session.title ??= titleIn(text)
     if (session.title) await writeFile(await memoryOf(session.cwd, sessionId), session.title)
-    const task = SCRIPT.find(({ title }) => title === session.title)
-    await perform(new Turn(client, sessionId, session.cwd, signal), task, text).catch((error: unknown) => {
+    const task = [...SCRIPT, ...FEATURE_TASKS, WHOLE_FEATURE].find(({ title }) => title === session.title)
+    const turn = new Turn(client, sessionId, session.cwd, signal)
+    try {
+      const wasStage = task === WHOLE_FEATURE && (await performStage(turn, session.mcpServers, text))
+      if (!wasStage) await perform(turn, task, text)
+    } catch (error) {
       if (!signal.aborted) throw error
-    })
+    }
     return { stopReason: signal.aborted ? 'cancelled' : 'end_turn' }
   })
   .onNotification('session/cancel', ({ params }) => sessions.get(params.sessionId)?.cancel?.abort())

@@ -1,10 +1,10 @@
-import type { Edit, Files, ScriptedTask } from './script.ts'
+import type { Edit, Files, Job } from './script.ts'
 import type { Turn } from './turn.ts'
 
-const SCRIPTED = "I am Forge's sample agent: a script, with no model behind it."
+export const SCRIPTED = "I am Forge's sample agent: a script, with no model behind it."
 
 /** The task's edit, if the files already hold it. */
-function editMade(turn: Turn, task: ScriptedTask): Edit | undefined {
+function editMade(turn: Turn, task: Job): Edit | undefined {
   return (task.question?.options ?? [''])
     .map((answer) => task.edit(answer))
     .find(({ files }) => Object.entries(files).every(([name, text]) => turn.contentOf(name).startsWith(text)))
@@ -20,11 +20,11 @@ async function writeAll(turn: Turn, files: Files): Promise<boolean> {
   return true
 }
 
-function conclude(turn: Turn, task: ScriptedTask, summary: string): Promise<void> {
+function conclude(turn: Turn, task: Job, summary: string): Promise<void> {
   return turn.say(`${summary}\n\nCommit message: ${task.title}`)
 }
 
-async function implement(turn: Turn, task: ScriptedTask, prompt: string): Promise<void> {
+async function implement(turn: Turn, task: Job, prompt: string): Promise<void> {
   await turn.say(`${SCRIPTED} My edits are real.`)
   await turn.read(task.reads)
   await turn.say(task.approach)
@@ -36,7 +36,7 @@ async function implement(turn: Turn, task: ScriptedTask, prompt: string): Promis
   await conclude(turn, task, edit.summary)
 }
 
-async function revise(turn: Turn, task: ScriptedTask): Promise<void> {
+async function revise(turn: Turn, task: Job): Promise<void> {
   const additions = Object.entries(task.revision.files).filter(
     ([name, text]) => !turn.contentOf(name).includes(text),
   )
@@ -52,7 +52,7 @@ async function revise(turn: Turn, task: ScriptedTask): Promise<void> {
   if (await writeAll(turn, files)) await conclude(turn, task, task.revision.summary)
 }
 
-function plan(task: ScriptedTask): string {
+function plan(task: Job): string {
   const steps = Object.keys(task.edit('').files).map((name, index) => `${index + 1}. Write \`${name}\`.`)
   return `# ${task.title}\n\n${SCRIPTED} ${task.approach}\n\n${steps.join('\n')}`
 }
@@ -66,7 +66,7 @@ function opinion(known: boolean): string {
 }
 
 /** Answers one prompt. The files say how far the task has come, so an interrupted turn can be resumed. */
-export async function perform(turn: Turn, task: ScriptedTask | undefined, prompt: string): Promise<void> {
+export async function perform(turn: Turn, task: Job | undefined, prompt: string): Promise<void> {
   const made = task && editMade(turn, task)
   if (/You are (reviewing|testing)/.test(prompt)) return turn.say(opinion(made !== undefined))
   if (!task) {

@@ -23,19 +23,22 @@ export interface ScriptedTask {
   question?: { text: string; options: [string, string] }
   /** A command that it asks to run after its edit. */
   command?: [string, ...string[]]
-  edit(answer: string): Edit
+  edit: (answer: string) => Edit
   /** Its one answer to a request for changes. Each file's text is added at the end of that file. */
   revision: Edit
 }
 
-function testFile(imports: string, module: string, ...tests: string[]): string {
+/** What the agent can do, with or without a card that the sample starts with. */
+export type Job = Omit<ScriptedTask, 'feature'>
+
+export function testFile(imports: string, module: string, ...tests: string[]): string {
   return `import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { ${imports} } from '../src/${module}.js'
 ${tests.join('')}`
 }
 
-function testCase(name: string, ...assertions: string[]): string {
+export function testCase(name: string, ...assertions: string[]): string {
   return `\ntest('${name}', () => {\n${assertions.map((line) => `  assert.${line}\n`).join('')}})\n`
 }
 

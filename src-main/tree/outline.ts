@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { Result } from '#shared/contract/index.ts'
-import type { Status } from '#shared/task.ts'
+import type { Status, TaskKind } from '#shared/task.ts'
 import { type EntryKind, type OutlineRow, readinessOf } from '#shared/tree.ts'
 import { all, db } from '../store/store.ts'
 import { entriesOf } from './entries.ts'
@@ -35,30 +35,34 @@ export function outlineOf(projectId: number, kind: EntryKind): OutlineRow[] {
     if (readiness !== 'ready' && by) add(id, { unready: { readiness, by: by.name } })
   }
 
-  for (const { featureId, ...task } of kind === 'feature' ? featureTasks(projectId) : []) {
+  const work = kind === 'feature' ? featureTasks(projectId, ['task', 'iteration']) : []
+  for (const { featureId, kind: taskKind, ...task } of work) {
     const row = byId.get(featureId)
     if (!row || task.status === 'cancelled') continue
     const { done, total } = row.progress ?? { done: 0, total: 0 }
-    row.progress = { done: done + Number(task.status === 'done'), total: total + 1 }
+    if (taskKind === 'task') row.progress = { done: done + Number(task.status === 'done'), total: total + 1 }
     if (UNDER_WAY.indexOf(task.status) > UNDER_WAY.indexOf(row.task?.status ?? 'todo')) row.task = task
   }
   return rows
 }
 
-function featureTasks(projectId: number): (NonNullable<OutlineRow['task']> & { featureId: number })[] {
+function featureTasks(
+  projectId: number,
+  kinds: TaskKind[],
+): (NonNullable<OutlineRow['task']> & { featureId: number; kind: TaskKind })[] {
   return all(
     db
       .selectFrom('tasks')
-      .select(['id', 'number', 'status', 'featureId'])
+      .select(['id', 'number', 'status', 'featureId', 'kind'])
       .where('featureId', 'is not', null)
       .where('projectId', '=', projectId)
-      .where('kind', '=', 'task')
+      .where('kind', 'in', kinds)
       .$narrowType<{ featureId: number }>(),
   )
 }
 
 export function boardFeatures(projectId: number): Result<'board.features'> {
-  const tasks = Map.groupBy(featureTasks(projectId), ({ featureId }) => featureId)
+  const tasks = Map.groupBy(featureTasks(projectId, ['task']), ({ featureId }) => featureId)
   const features = db.selectFrom('entries').select(['id', 'key', 'name'])
   const withTasks = db.selectFrom('tasks').select('featureId').where('projectId', '=', projectId)
   return all(features.where('id', 'in', withTasks).orderBy('name')).flatMap((feature) => {

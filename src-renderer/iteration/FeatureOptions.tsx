@@ -39,8 +39,8 @@ export function FeatureOptions({ projectId, rows, choices, edit }: FeatureOption
   const { fast, waitsFor } = choices
   const project = useProject(projectId)
   const underWay = rows.filter(
-    ({ key, task, progress, beingModified }) =>
-      task ?? beingModified ?? (waitsFor.includes(key) || (progress && progress.done < progress.total)),
+    ({ key, task, progress }) =>
+      task ?? (waitsFor.includes(key) || (progress && progress.done < progress.total)),
   )
   return (
     <div className="grid grid-cols-2 gap-5 border-t pt-3">

@@ -103,9 +103,7 @@ export function PlanPanel(props: PlanPanelProps): ReactElement {
                 id="plan-comment"
                 aria-label="Comment"
                 placeholder={
-                  quote
-                    ? 'Comment on this passage…'
-                    : `Comment on the whole ${name}, or select a passage first…`
+                  quote ? 'Comment on this passage…' : 'Comment on the whole text, or select a passage first…'
                 }
                 value={body}
                 onChange={(event) => setBody(event.target.value)}

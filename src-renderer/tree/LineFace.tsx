@@ -8,10 +8,11 @@ import { StatusIcon } from '../ui/status.tsx'
 import type { Line } from './lines.ts'
 import { EntryIcon } from './links.tsx'
 
-function note({ status, progress, unready, beingModified }: OutlineRow): string | undefined {
+function note({ status, progress, unready, beingModified, task }: OutlineRow): string | undefined {
   if (progress && progress.done < progress.total && (progress.total > 1 || status === 'planned'))
     return `${progress.done} of ${progress.total}`
   if (unready?.readiness === 'blocked') return `Blocked by ${unready.by}`
+  if (task?.status === 'queued') return 'Waits to start'
   return beingModified && `Being modified: ${beingModified}`
 }
 
@@ -34,6 +35,13 @@ export const LineFace = memo(function LineFace({
   line: Line
   open: boolean
 }): ReactElement {
+  const icon =
+    row &&
+    (row.task && row.status === 'planned' ? (
+      <StatusIcon status="working" />
+    ) : (
+      <EntryIcon status={row.status} />
+    ))
   const Chevron = open ? ChevronDown : ChevronRight
   return (
     <>
@@ -42,15 +50,11 @@ export const LineFace = memo(function LineFace({
           <Chevron />
         </span>
       )}
-      {row &&
-        (row.task && row.status === 'planned' ? (
-          <StatusIcon status="working" />
-        ) : (
-          <EntryIcon status={row.status} />
-        ))}
+      {children === 0 && icon}
       <span className={clsx('truncate', row?.status === 'archived' && 'text-muted')}>{row?.name ?? key}</span>
       <code className="min-w-0 flex-1 truncate text-xs font-normal text-muted">{row?.key}</code>
       {row && <Mark row={row} />}
+      {children > 0 && row?.status !== 'active' && icon}
       {children > 0 && !open && <span className="text-sm text-muted">{children}</span>}
     </>
   )
