@@ -15,6 +15,8 @@ import {
 import type { ReactElement, ReactNode } from 'react'
 import { dollars } from '#shared/format.ts'
 import type { Overview, Project } from '#shared/project.ts'
+import { isSkill } from '#shared/task.ts'
+import { useTaskKind } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
 import { Badge } from '../ui/layout.tsx'
 import { showAddProject } from './overlays.tsx'
@@ -75,7 +77,9 @@ export function Sidebar({ overview, project, route }: SidebarProps): ReactElemen
   const waiting = overview.waiting + (useRead('conflict.list', {}).data?.length ?? 0)
   const { runningAgents, spentTodayUsd, settings } = overview
   const others = overview.projects.filter(({ id }) => id !== project?.id)
-  const current = route.screen === 'task' ? 'board' : route.screen
+  const kind = useTaskKind(route.screen === 'task' ? route.taskId : null)
+  const listedIn = kind && isSkill({ kind }) ? 'features' : 'board'
+  const current = route.screen === 'task' ? listedIn : route.screen
   return (
     <nav
       aria-label="Forge"

@@ -41,6 +41,11 @@ export function cacheCard(card: Card): void {
   queries.setQueryData(['card', card.id], card)
 }
 
+export function useTaskKind(id: number | null): Card['kind'] | undefined {
+  const queryFn = id === null ? skipToken : () => readCard(id)
+  return useQuery({ queryKey: ['card', id], queryFn, select: ({ kind }: Card) => kind }).data
+}
+
 export function useIsTaskGone(id: number | null): boolean {
   return useQuery({ queryKey: ['card', id], queryFn: id === null ? skipToken : () => readCard(id) }).isError
 }

@@ -129,7 +129,7 @@ export function MemoryPage({
       ))}
       {edit && !saving && edit.basedOn !== memory.text && (
         <Notice tone="needs">
-          This has changed since you began. Saving merges both edits, and asks you where they clash.
+          This has changed since you began. Saving keeps both edits: it merges them, or asks you to choose.
         </Notice>
       )}
       {editing ? (

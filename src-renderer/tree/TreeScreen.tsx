@@ -46,7 +46,7 @@ export function TreeScreen({ projectId, kind, selected }: TreeScreenProps): Reac
           Brainstorm
         </Button>
         <Button icon={ListPlus} keys="a" onClick={add}>
-          Add {kind}
+          Add to the tree
         </Button>
         {kind === 'feature' && (
           <Button look="primary" icon={Plus} keys="n" onClick={() => showNewFeature(projectId)}>

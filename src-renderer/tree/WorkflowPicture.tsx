@@ -12,7 +12,9 @@ const BOX = 'flex items-center gap-2 rounded-lg border px-2.5 text-left'
 export function WorkflowPicture({ detail: { entry, uses } }: { detail: EntryDetail }): ReactElement {
   const edges = useMemo(
     () =>
-      uses.map(({ status }, index) => ({ from: String(index), to: 'workflow', isMet: status === 'active' })),
+      uses
+        .map(({ status }, index) => ({ from: String(index), to: 'workflow', isMet: status === 'active' }))
+        .reverse(),
     [uses],
   )
   return (

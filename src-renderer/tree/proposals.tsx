@@ -73,11 +73,6 @@ export function ProposalCard({
             {ACTIONS[action]} {kind} {kind !== 'memory' && <code className="text-xs">{key}</code>}
           </p>
         </div>
-        {isNew && after.confidence && (
-          <Badge className="lowercase" tone={/^low$/i.test(after.confidence) ? 'needs' : 'plain'}>
-            {after.confidence} confidence
-          </Badge>
-        )}
         {acceptable && (
           <IconButton
             icon={Check}
@@ -93,6 +88,11 @@ export function ProposalCard({
           onClick={() => act('proposal.drop', own)}
         />
       </header>
+      {isNew && after.confidence && (
+        <Badge className="self-start lowercase" tone={/^low$/i.test(after.confidence) ? 'needs' : 'plain'}>
+          {after.confidence} confidence
+        </Badge>
+      )}
       {isNew && after.description && <p className="wrap-anywhere">{after.description}</p>}
       {action === 'delete' && clashes.length > 0 && (
         <p className="text-needs">It has changed since. You will be asked whether to delete it.</p>
