@@ -28,6 +28,7 @@ import { keepSpare } from './environments/spare.ts'
 import { storageHandlers } from './environments/storage.ts'
 import { pushFix } from './github/fixes.ts'
 import { githubHandlers } from './github/handlers.ts'
+import { lookAtRemote } from './github/look.ts'
 import { landByRoute } from './github/publish.ts'
 import { takeIn } from './github/push.ts'
 import { startWatching, stopWatching } from './github/watch.ts'
@@ -170,7 +171,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     wakePaused()
     watchNights()
   })
-  startWatching()
+  startWatching(lookAtRemote)
   // Nothing new may start in a worktree until what the last launch left running there has ended.
   const started = Promise.all([
     endAllFamilies().then(() => startOperations({ handlers: OPERATIONS, onFailure: raiseFailedOperation })),

@@ -4,9 +4,8 @@ import { instanceOf, isStructured, shortNameOf } from '../agents/instances.ts'
 import { placeOf } from '../environments/worktrees.ts'
 import { changeSummary } from '../git/diff.ts'
 import { enqueue, type Finish, type Perform } from '../operations/queue.ts'
-import { isCurrent, type StoredCandidate } from '../reviews/current.ts'
-import { get, latest, ofTask, update } from '../store/rows.ts'
-import { first } from '../store/store.ts'
+import { isCurrent } from '../reviews/current.ts'
+import { get, latest, update } from '../store/rows.ts'
 import { note } from '../tasks/activity.ts'
 import { tellAgent } from '../tasks/messages.ts'
 import { sendBack } from '../tasks/sendBack.ts'
@@ -98,23 +97,6 @@ export async function answerCi(github: GitHub, pull: PullRequestRecord): Promise
     note(pull.taskId, 'check', 'CI passed on the fix', { code: shortId(pull.pushed), tone: 'pass' })
     if (!isApproved(pull)) afterChecks(get('candidates', pull.candidateId))
   }
-}
-
-/**
- * Says whether the pull request has a claim on a checked candidate, so that no gate or agent approves it yet:
- * a fix for red CI is pushed first, and what others pushed waits for a person.
- */
-export function claimCandidate({ id: candidateId, taskId }: StoredCandidate): boolean {
-  const pull = pullRequestOf(taskId)
-  if (!pull) return false
-  if (pull.theirs || isApproved(pull)) return true
-  const outcome = pull.state === 'open' && pull.fixes.at(-1)?.outcome
-  if (outcome === 'pushed') return isUpToDate(pull)
-  // What the person has asked for since is more than a fix, and is reviewed before it is pushed.
-  const steered = ofTask('messages', taskId).where('from', '=', 'person').where('id', '>', pull.fixMessageId)
-  if (outcome !== 'working' || pull.candidateId === candidateId || first(steered)) return false
-  enqueue('push', get('tasks', taskId), { candidateId })
-  return true
 }
 
 /** Pushes a fix that nobody has approved, so that CI can judge it. */

@@ -1,7 +1,7 @@
 import { shortId } from '#shared/format.ts'
 import { ciOf } from '#shared/github.ts'
 import { fetchBranch, fetchIfThere } from '../git/remote.ts'
-import { enqueue, type Finish } from '../operations/queue.ts'
+import { activeOperations, enqueue, type Finish } from '../operations/queue.ts'
 import { get } from '../store/rows.ts'
 import { transaction } from '../store/store.ts'
 import { note } from '../tasks/activity.ts'
@@ -9,7 +9,7 @@ import { factsOf } from '../tasks/facts.ts'
 import { readChecks } from './checks.ts'
 import { findInBase, recordEnd } from './ending.ts'
 import { answerCi } from './fixes.ts'
-import { holdMerge, reach, readQueue } from './merge.ts'
+import { holdMerge, PULL, reach, readQueue } from './merge.ts'
 import { change, isApproved, isArmed, mergesByItself, type PullRequestRecord, requiresCi } from './records.ts'
 
 function isAtRest(taskId: number): boolean {
@@ -30,7 +30,7 @@ function mergeIfAllowed(pull: PullRequestRecord): void {
   enqueue('land', task, { landingId: pull.landingId, merge: { auto: false, override: false } })
 }
 
-export async function lookAtBranch(pull: PullRequestRecord, signal: AbortSignal): Promise<void> {
+async function lookAtBranch(pull: PullRequestRecord, signal: AbortSignal): Promise<void> {
   const { projectId, targetBranch } = get('tasks', pull.taskId)
   await fetchBranch(
     get('projects', projectId).path,
@@ -41,10 +41,12 @@ export async function lookAtBranch(pull: PullRequestRecord, signal: AbortSignal)
 }
 
 /** One look at an open pull request, and whatever follows from it. */
-export async function lookAtPullRequest(before: PullRequestRecord, signal: AbortSignal): Promise<void> {
+async function lookAtPullRequest(before: PullRequestRecord, signal: AbortSignal): Promise<void> {
   const { id, taskId, pushed } = before
+  // Half-way through a push or a merge, GitHub and the record disagree.
+  if (activeOperations(taskId).some(({ kind }) => kind === 'land' || kind === 'push')) return
   const github = await reach(before, signal)
-  const { data } = await github.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', github.it)
+  const { data } = await github.request(PULL, github.it)
   if (data.state !== 'open') return void conclude(before, await recordEnd(before, data, signal))
 
   // GitHub can name the old head for a while after a push, so git has the last word.
@@ -62,8 +64,7 @@ export async function lookAtPullRequest(before: PullRequestRecord, signal: Abort
   const found = { checks, mergeState: lags ? 'unknown' : data.mergeable_state, trouble: null }
   const isNews = JSON.stringify({ ...before, ...found }) !== JSON.stringify(before)
   // A merge that ends between two of these requests also looks like leaving the queue.
-  const again =
-    dropped && (await github.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', github.it)).data
+  const again = dropped && (await github.request(PULL, github.it)).data
   if (again && again.state !== 'open') return void conclude(before, await recordEnd(before, again, signal))
 
   const recorded = conclude(before, () => {
@@ -80,4 +81,8 @@ export async function lookAtPullRequest(before: PullRequestRecord, signal: Abort
   const answer = await answerCi(github, pull)
   if (isAtRest(taskId) && conclude(pull, answer) && isAtRest(taskId))
     transaction(() => mergeIfAllowed(get('pullRequests', id)))
+}
+
+export function lookAtRemote(pull: PullRequestRecord, signal: AbortSignal): Promise<void> {
+  return pull.state === 'open' ? lookAtPullRequest(pull, signal) : lookAtBranch(pull, signal)
 }

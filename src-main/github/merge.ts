@@ -13,6 +13,8 @@ import { recordEnd } from './ending.ts'
 import { change, isApproved, pullRequestOf, type PullRequestRecord, requiresCi } from './records.ts'
 import { lookAgainSoon } from './watch.ts'
 
+export const PULL = 'GET /repos/{owner}/{repo}/pulls/{pull_number}'
+
 const QUEUE =
   'query ($id: ID!) { node(id: $id) { ... on PullRequest { isMergeQueueEnabled isInMergeQueue } } }'
 
@@ -41,7 +43,7 @@ async function mutate({ graphql }: GitHub, name: string, input: object): Promise
 /** Makes sure that GitHub will not merge by itself, whoever asked it to. */
 export async function holdMerge(pull: PullRequestRecord, signal?: AbortSignal): Promise<void> {
   const github = await reach(pull, signal)
-  const { data } = await github.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', github.it)
+  const { data } = await github.request(PULL, github.it)
   if (data.state !== 'open') {
     lookAgainSoon(pull.taskId)
     throw new Problem(`Pull request #${pull.number} has just been ${data.merged ? 'merged' : 'closed'}.`)
@@ -70,9 +72,7 @@ export async function mergePullRequest(
   // From here on a failure is the person's to deal with, and no later look asks again.
   if (pull.merging === null) change(pull, { merging: 'held' })
   const github = await reach(pull, signal)
-  const read = (): ReturnType<typeof github.request<'GET /repos/{owner}/{repo}/pulls/{pull_number}'>> =>
-    github.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', github.it)
-  const { data } = await read()
+  const { data } = await github.request(PULL, github.it)
   if (data.state !== 'open') return recordEnd(pull, data, signal)
   if (data.base.ref !== task.targetBranch)
     throw new Problem(
@@ -87,11 +87,8 @@ export async function mergePullRequest(
   const headline = `${title} (#${pull.number})`
   const method = get('projects', task.projectId).settings.landAs
   const named = { pullRequestId: data.node_id, expectedHeadOid: pull.pushed }
-  const merging = auto
-    ? 'auto'
-    : (await readQueue(github, data.node_id)).isMergeQueueEnabled
-      ? 'queue'
-      : 'now'
+  const directly = (await readQueue(github, data.node_id)).isMergeQueueEnabled ? 'queue' : 'now'
+  const merging = auto ? 'auto' : directly
   // Recorded first, so that a merge whose answer gets lost is still known as Forge's.
   change(pull, { merging })
   try {
@@ -109,7 +106,7 @@ export async function mergePullRequest(
   } finally {
     lookAgainSoon(taskId)
   }
-  const after = merging === 'now' && (await read()).data
+  const after = merging === 'now' && (await github.request(PULL, github.it)).data
   if (after && after.merged) return recordEnd(get('pullRequests', pull.id), after, signal)
   const asked = {
     now: 'Asked GitHub to merge',

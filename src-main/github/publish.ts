@@ -88,7 +88,7 @@ async function requireBaseOnRemote(
   await fetchTarget(project, task, signal)
   if (await isAncestor(project.path, base, await targetTip(project, task))) return
   throw new Problem(
-    `This task started from commits that ${project.settings.remote}/${target} does not have, and its review did not show them. Push ${target}, then retry.`,
+    `This task started from commits that ${project.settings.remote}/${target} does not have, and its review did not show them. Push ${target} and retry, or start a new task from this one's branch.`,
   )
 }
 

@@ -2,7 +2,6 @@ import { ciOf, type Published, type PullRequest, type Route, routeFor, type Wait
 import { touch } from '../store/feed.ts'
 import { get, latest, update } from '../store/rows.ts'
 import type { Task } from '../store/tables.ts'
-import { lastVerdict } from '../tasks/card.ts'
 import type { Address } from './address.ts'
 
 /** A task has one, from its first push on. */
@@ -58,9 +57,12 @@ export function isUpToDate({ taskId, candidateId, theirs }: PullRequestRecord): 
 }
 
 export function isApproved(pull: PullRequestRecord): boolean {
-  const verdict = lastVerdict(pull.taskId)
-  const takenBack = verdict?.verdict === 'changes_requested' && !verdict.stale
-  return pull.landingId !== null && isUpToDate(pull) && !takenBack
+  return pull.landingId !== null && isUpToDate(pull)
+}
+
+export function takeBackApproval(taskId: number): void {
+  const pull = pullRequestOf(taskId)
+  if (pull) change(pull, { landingId: null })
 }
 
 /** The approval lets Forge merge on green CI, with no person to ask for it. */

@@ -3,12 +3,13 @@ import { subscribe } from '../store/feed.ts'
 import { find } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import { GitHubProblem } from './client.ts'
-import { lookAtBranch, lookAtPullRequest } from './look.ts'
 import { change, isArmed, publishedOf, pullRequestOf, type PullRequestRecord } from './records.ts'
 
 /** The wait between looks starts at the first, and doubles up to the last for as long as nothing changes. */
 const FIRST_WAIT_MS = 5000
 const LAST_WAIT_MS = 5 * 60_000
+
+type Look = (pull: PullRequestRecord, signal: AbortSignal) => Promise<void>
 
 interface Watch {
   wait: number
@@ -19,7 +20,7 @@ interface Watch {
 }
 
 const watches = new Map<number, Watch>()
-let running: AbortController | undefined
+let running: { abort: AbortController; lookAt: Look } | undefined
 
 function watchOf(taskId: number): Watch {
   const watch = watches.get(taskId) ?? { wait: FIRST_WAIT_MS, notBefore: 0, looking: Promise.resolve() }
@@ -43,13 +44,14 @@ function schedule(taskId: number, wait: number): void {
 }
 
 async function look(taskId: number): Promise<void> {
-  const signal = running?.signal
-  const before = signal && waiting(taskId)
-  if (!before) return
-  if (before.state === 'pushed') return lookAtBranch(before, signal)
+  const before = running && waiting(taskId)
+  if (!running || !before) return
+  const [{ signal }, lookAt] = [running.abort, running.lookAt]
+  if (before.state === 'pushed') return lookAt(before, signal)
   const watch = watchOf(taskId)
   try {
-    await lookAtPullRequest(before, signal)
+    await lookAt(before, signal)
+    watch.notBefore = 0
   } catch (error) {
     if (signal.aborted || !waiting(taskId)) return
     if (!(error instanceof Problem)) console.error('A pull request could not be read.', error)
@@ -85,8 +87,8 @@ export function lookForPushedWork(projectId: number): void {
 }
 
 /** Forge's only polling. It covers open pull requests, and nothing else. */
-export function startWatching(): void {
-  running = new AbortController()
+export function startWatching(lookAt: Look): void {
+  running = { abort: new AbortController(), lookAt }
   for (const { taskId } of all(db.selectFrom('pullRequests').select('taskId').where('state', '=', 'open')))
     schedule(taskId, 0)
   // Auto-merge must go off as soon as its task leaves Review.
@@ -97,11 +99,11 @@ export function startWatching(): void {
       if (pull && isArmed(pull)) schedule(pull.taskId, 0)
     }
   })
-  running.signal.addEventListener('abort', unsubscribe)
+  running.abort.signal.addEventListener('abort', unsubscribe)
 }
 
 export async function stopWatching(): Promise<void> {
-  running?.abort()
+  running?.abort.abort()
   running = undefined
   for (const { timer } of watches.values()) clearTimeout(timer)
   await Promise.all(watches.values().map(({ looking }) => looking))

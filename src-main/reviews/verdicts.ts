@@ -2,7 +2,7 @@ import { paragraphs } from '#shared/documents.ts'
 import { shortId } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Authority, Review } from '#shared/review.ts'
-import { requiresCi } from '../github/records.ts'
+import { requiresCi, takeBackApproval } from '../github/records.ts'
 import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, update } from '../store/rows.ts'
@@ -44,6 +44,7 @@ export function requestChanges(taskId: number, commit: string, text: string): vo
   const { mode } = get('tasks', taskId)
   if (!request && mode === 'agent') throw new Problem('Say what should change, or comment on a line.')
   recordVerdict(candidate, 'changes_requested', text)
+  takeBackApproval(taskId)
   update('tasks', taskId, { candidateOpen: false })
   note(taskId, 'review', 'You requested changes to', {
     code: shortId(commit),

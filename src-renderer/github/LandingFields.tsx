@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
-import { type ReactElement, useEffect } from 'react'
+import type { ReactElement } from 'react'
 import type { ProjectSettings } from '#shared/project.ts'
 import { call, useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
@@ -38,7 +38,6 @@ export function LandingFields({ path, branch, settings, edit }: LandingProps): R
     mutationFn: () => call('github.propose', { path, branch, remote: remote?.name ?? '' }),
     onSuccess: (proposed) => choose({ landing: proposed.landing, requireCi: proposed.requireCi }),
   })
-  useEffect(proposal.reset, [proposal.reset, branch, remote?.name])
   if (!remotes) return null
   if (!remote && landing === 'local' && !push)
     return <p className="text-sm text-muted">Work lands locally. Add a git remote to land by pull request.</p>

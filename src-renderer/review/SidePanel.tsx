@@ -69,7 +69,7 @@ function Checks({ card, sheet, open }: PartProps): ReactElement {
       {proof === 'none' && (
         <p className="text-sm text-muted">
           {checks.length === 0
-            ? 'No checks. Nothing has tested this work.'
+            ? `No checks.${card.facts.published?.number ? '' : ' Nothing has tested this work.'}`
             : 'No check has passed on this work.'}{' '}
           <button
             type="button"
