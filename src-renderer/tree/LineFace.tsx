@@ -8,11 +8,10 @@ import { StatusIcon } from '../ui/status.tsx'
 import type { Line } from './lines.ts'
 import { EntryIcon } from './links.tsx'
 
-function note({ status, progress, unready, beingModified, task }: OutlineRow): string | undefined {
+function note({ status, task, progress, unready, beingModified }: OutlineRow): string | undefined {
+  if (unready?.readiness === 'blocked' && !task) return `Blocked by ${unready.by}`
   if (progress && progress.done < progress.total && (progress.total > 1 || status === 'planned'))
     return `${progress.done} of ${progress.total}`
-  if (unready?.readiness === 'blocked') return `Blocked by ${unready.by}`
-  if (task?.status === 'queued') return 'Waits to start'
   return beingModified && `Being modified: ${beingModified}`
 }
 
