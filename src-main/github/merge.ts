@@ -3,6 +3,7 @@ import { ciAllowsMerge, ciOf } from '#shared/github.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Intents } from '../operations/kinds.ts'
 import type { Finish } from '../operations/queue.ts'
+import { commitMessage } from '../reviews/capture.ts'
 import { get } from '../store/rows.ts'
 import { transaction } from '../store/store.ts'
 import { note } from '../tasks/activity.ts'
@@ -68,7 +69,7 @@ export async function mergePullRequest(
   const task = get('tasks', taskId)
   const pull = pullRequestOf(taskId)
   if (pull?.state !== 'open' || pull.landingId !== landingId || !isApproved(pull)) return
-  const { authority, message } = get('landings', landingId)
+  const { authority } = get('landings', landingId)
   // From here on a failure is the person's to deal with, and no later look asks again.
   if (pull.merging === null) change(pull, { merging: 'held' })
   const github = await reach(pull, signal)
@@ -83,7 +84,7 @@ export async function mergePullRequest(
   if (needsGreen && !ciAllowsMerge(ci, auto))
     throw new Problem(`CI is not green on ${shortId(pull.pushed)}. Wait for it, then retry.`)
 
-  const { title, rest } = splitMessage(message)
+  const { title, rest } = splitMessage(commitMessage(task))
   const headline = `${title} (#${pull.number})`
   const method = get('projects', task.projectId).settings.landAs
   const named = { pullRequestId: data.node_id, expectedHeadOid: pull.pushed }
