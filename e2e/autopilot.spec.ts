@@ -106,6 +106,8 @@ test('a night over twelve features survives a kill, and its report agrees with t
     const stages = group('At work').locator('[aria-current=step]')
     await expect(stages).toHaveText(['Implementer', 'Tester', 'Reviewer'])
     await forge.screenshot('autopilot-running')
+    await button('Open task #8').click()
+    await button(/#1 Autopilot/).click()
     await button('Pause').click()
     await expect(group('Stopped').getByRole('article')).toHaveCount(3)
     expect((await status()).state).toBe('paused')

@@ -145,3 +145,37 @@ test('a night stops at its spending limit, and starts nothing more', async () =>
   expect(model.requests.some(({ text }) => /: Login\n|You are testing/.test(text))).toBe(false)
   expect(shop.git('log', '--format=%s', 'autopilot/1')).toBe('Start')
 })
+
+test('a pre-flight can be cancelled, and a night stopped before it has a branch asks nothing', async () => {
+  const { call, input, model, report, taskNamed } = await setUp(['Cart'])
+  const answer = hang()
+  model.script(answer)
+  const cancelled = expect(call('autopilot.preflight', input())).rejects.toThrow('cancelled')
+  await answer.reached
+  await call('autopilot.cancelPreflight')
+  await cancelled
+
+  await call('autopilot.preflight', input())
+  const night = taskNamed({ id: await call('autopilot.start', input()) })
+  await night.act('autopilot.stop')
+  await night.reaches('done')
+  await night.settled()
+  expect(await report()).toMatchObject({ state: 'ended', items: [{ state: 'unfinished' }] })
+  expect([await call('inbox'), (await call('task.get', { taskId: night.id })).failures]).toEqual([[], []])
+})
+
+test("a tester's rate limit uses no try, and its default is recorded", async () => {
+  const { start, ended, model, tester, reviewer } = await setUp(['Cart'])
+  model.scriptFor(': Cart\n', write('cart', 'cart\n'))
+  tester(
+    fail(429, 'Please retry in 0.1s.'),
+    ask('Which browser?', ['Firefox (Recommended)', 'Chrome']),
+    verdict('approve'),
+  )
+  reviewer(verdict('approve'))
+  await start()
+  expect(await ended()).toMatchObject({
+    items: [{ state: 'landed', failures: 0 }],
+    defaults: [{ question: 'Which browser?', answer: expect.stringContaining('Firefox') }],
+  })
+})

@@ -14,7 +14,7 @@ import { afterCommit, all, db, first, transaction } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { type Behaviour, childrenOf, isClosed } from '../tasks/behaviour.ts'
-import { breakOff, halt, resume } from '../tasks/commands.ts'
+import { breakOff, finish, halt, resume } from '../tasks/commands.ts'
 import { doing } from '../tasks/doing.ts'
 import { factsOf, linked } from '../tasks/facts.ts'
 import { sendBack } from '../tasks/sendBack.ts'
@@ -93,6 +93,7 @@ export function endNight(night: NightRow, stoppedBecause: string | null): void {
   publish({ topic: 'projects' })
   if (task.intent === 'cancel') return
   note(task.id, 'agent', `The night has ended. ${stoppedBecause ?? ''}`.trim())
+  if (childrenOf(task.id).every(({ baseCommit }) => baseCommit === null)) return finish(task, null)
   breakOff(task.id, 'The night has ended')
   // Whatever the morning's checks say, no agent spends more without a person.
   update('tasks', task.id, { role: 'implementer', intent: 'start', spendLimitUsd: 0 })

@@ -57,18 +57,29 @@ function plan(task: Job): string {
   return `# ${task.title}\n\n${SCRIPTED} ${task.approach}\n\n${steps.join('\n')}`
 }
 
+function verdictOf(approves: boolean, summary: string): string {
+  const verdict = { verdict: approves ? 'approve' : 'request_changes', summary, findings: [] }
+  return `${SCRIPTED}\n\n\`\`\`json\n${JSON.stringify(verdict)}\n\`\`\``
+}
+
+async function test(turn: Turn): Promise<void> {
+  const passed = await turn.run(['node', '--test'])
+  const summary = `Scripted test: \`node --test\` ${passed ? 'passed' : 'did not pass'}. I tried nothing else.`
+  await turn.say(verdictOf(passed, summary))
+}
+
 function opinion(known: boolean): string {
   const summary = known
     ? 'Scripted opinion: the files hold the edit in my script. I judged nothing else.'
     : 'Scripted opinion: this is not the edit in my script, so I cannot vouch for it.'
-  const verdict = { verdict: known ? 'approve' : 'request_changes', summary, findings: [] }
-  return `${SCRIPTED}\n\n\`\`\`json\n${JSON.stringify(verdict)}\n\`\`\``
+  return verdictOf(known, summary)
 }
 
 /** Answers one prompt. The files say how far the task has come, so an interrupted turn can be resumed. */
 export async function perform(turn: Turn, task: Job | undefined, prompt: string): Promise<void> {
   const made = task && editMade(turn, task)
-  if (/You are (reviewing|testing)/.test(prompt)) return turn.say(opinion(made !== undefined))
+  if (prompt.includes('You are testing')) return test(turn)
+  if (prompt.includes('You are reviewing')) return turn.say(opinion(made !== undefined))
   if (!task) {
     return turn.say(
       `${SCRIPTED} This task is not in my script, so I cannot do it and have changed nothing. Give it to a real agent, such as Claude Code or Codex.`,

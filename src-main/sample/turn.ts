@@ -56,14 +56,18 @@ export class Turn {
     )
   }
 
-  async run([program, ...args]: [string, ...string[]]): Promise<void> {
+  /** Says whether it ran and succeeded. */
+  async run([program, ...args]: [string, ...string[]]): Promise<boolean> {
+    let succeeded = false
     const command = [program, ...args].join(' ')
     await this.#use({ kind: 'execute', title: command, rawInput: { command } }, async () => {
       const options = { cwd: this.#cwd, all: true, reject: false, cancelSignal: this.#signal } as const
       const { failed, all, message } = await execa(program, args, options)
+      succeeded = !failed
       const content = { type: 'text', text: all || (message ?? '') } as const
       return { status: failed ? 'failed' : 'completed', content: [{ type: 'content', content }] }
     })
+    return succeeded
   }
 
   /** The person's answer, or the recommendation if they give none. */

@@ -74,7 +74,7 @@ export function Picker({ choices, picks, edit }: PickerProps): ReactElement {
               choice && (
                 <label
                   key={`${choice.list}${choice.id}`}
-                  title={choice.name}
+                  title={`${choice.name} ${choice.key}`}
                   style={{ top: start, height: size }}
                   className="absolute inset-x-0 flex items-center gap-2 rounded-md px-2 select-none hover:bg-sunken"
                 >
@@ -85,7 +85,7 @@ export function Picker({ choices, picks, edit }: PickerProps): ReactElement {
                     onChange={({ target }) => pick([choice], target.checked)}
                   />
                   <span className="truncate">{choice.name}</span>
-                  <code className="max-w-1/2 shrink-0 truncate text-muted">{choice.key}</code>
+                  <code className="max-w-1/3 shrink-0 truncate text-muted">{choice.key}</code>
                 </label>
               )
             )
