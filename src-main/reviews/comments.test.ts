@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { contract } from '#shared/contract/index.ts'
 import { DEFAULT_PROJECT_SETTINGS } from '#shared/project.ts'
 import { createRepository } from '../../e2e/fixtures/repository.ts'
-import { contract } from '#shared/contract/index.ts'
 import { insert } from '../store/rows.ts'
 import { closeStore, openStore, transaction } from '../store/store.ts'
 import { createTask } from '../tasks/edit.ts'
@@ -127,8 +127,9 @@ test('drafts go to the agent once, with their lines, and are then fixed', async 
   await expect(call('comment.resolve', { commentId, resolved: true })).rejects.toThrow('not been sent')
 
   expect(sendDraftComments(taskId)).toBe(
-    'a.txt, lines 9–10:\n> line 9\n> ten\n\nUse digits.\n\n' +
-      'a.txt, line 10, as numbered before your change:\n> line 10\n\nThis was right.',
+    'Comment 1 on a.txt, lines 9–10:\n> line 9\n> ten\n\nUse digits.\n\n' +
+      'Comment 2 on a.txt, line 10, as numbered before your change:\n> line 10\n\nThis was right.\n\n' +
+      'Answer each comment with the tool reply_to_comment, by its number.',
   )
   expect(sendDraftComments(taskId)).toBe('')
   await expect(call('comment.edit', { commentId, body: 'Other' })).rejects.toThrow('already has')
