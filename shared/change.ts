@@ -8,6 +8,8 @@ export type Change =
   | { topic: 'task'; card: Card; moved: boolean }
   /** Something new needs a person. */
   | { topic: 'attention'; card: Card; text: string }
+  /** Forge itself cannot go on until a person has done what the text says. */
+  | { topic: 'trouble'; text: string }
   | { topic: 'activity'; taskId: number; items: ActivityItem[] }
   | { topic: 'doing'; taskId: number; doing: Doing }
   /** Output of a terminal that the window is attached to. */

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { fuzzing } from '../e2e/fixtures/fuzz.ts'
 import { isAllowed, prefixesFor } from './commands.ts'
 
 const RULES = ['npm test', 'git status']
@@ -74,10 +75,10 @@ test('a real shell runs nothing but the allowed command for any line that is all
     '=',
   ]
   const line = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((parts) => `ok ${parts.join('')}`)
-  const allowed = fc.sample(line, { seed: 1, numRuns: 20_000 }).filter((text) => isAllowed(text, ['ok']))
+  const allowed = fc.sample(line, fuzzing(20_000)).filter((text) => isAllowed(text, ['ok']))
   const cwd = mkdtempSync(join(tmpdir(), 'shell-'))
   const script = 'ok() { :; }; bad() { echo ran > ran; }; for line; do (eval "$line") 2>/dev/null; done; true'
-  execFileSync('sh', ['-c', script, 'sh', ...new Set(allowed)], { cwd })
+  execFileSync('xargs', ['-0', 'sh', '-c', script, 'sh'], { cwd, input: [...new Set(allowed)].join('\0') })
   expect(allowed.filter((text) => text.includes('bad')).length).toBeGreaterThan(100)
   expect(readdirSync(cwd)).toEqual([])
 })

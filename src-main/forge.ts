@@ -21,7 +21,8 @@ import { writeLauncher } from './cli/launcher.ts'
 import { commandHandlers } from './cli/onPath.ts'
 import { serve } from './cli/server.ts'
 import { decisionHandlers, raiseFailedOperation } from './decisions/answer.ts'
-import { cleanUp, expire, expireOldRecords } from './environments/cleanup.ts'
+import { cleanUp, expire, expireOldRecords, keepTidy } from './environments/cleanup.ts'
+import { clearStaleLock } from './environments/locks.ts'
 import { prepare } from './environments/prepare.ts'
 import { restoreCheckpoint } from './environments/restore.ts'
 import { keepSpare } from './environments/spare.ts'
@@ -53,6 +54,7 @@ import { reviewHandlers } from './reviews/handlers.ts'
 import { secondOpinion } from './reviews/opinion.ts'
 import { bootstrapBehaviour, brainstormBehaviour, skillHandlers } from './skills/skills.ts'
 import { onTouched, subscribe } from './store/feed.ts'
+import { persist, waitForDisk, whyUnwritable } from './store/persist.ts'
 import { closeStore, openStore, transaction } from './store/store.ts'
 import { setBehaviours } from './tasks/behaviour.ts'
 import { taskHandlers } from './tasks/handlers.ts'
@@ -158,6 +160,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
   >
   mkdirSync(dataFolder(), { recursive: true, mode: 0o700 })
   openStore(dataFolder('forge.db'))
+  waitForDisk(true)
   onTouched(refreshTasks)
   setBehaviours(BEHAVIOURS)
   offerTools(TOOLS)
@@ -172,9 +175,12 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     watchNights()
   })
   startWatching(lookAtRemote)
+  const stopTidying = keepTidy()
   // Nothing new may start in a worktree until what the last launch left running there has ended.
   const started = Promise.all([
-    endAllFamilies().then(() => startOperations({ handlers: OPERATIONS, onFailure: raiseFailedOperation })),
+    endAllFamilies().then(() =>
+      startOperations({ handlers: OPERATIONS, mend: clearStaleLock, onFailure: raiseFailedOperation }),
+    ),
     findInstalled(),
   ])
 
@@ -186,7 +192,12 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
       throw new Problem(`${name} can only be done in the Forge window.`)
     const parsed = method.input.safeParse(input)
     if (!parsed.success) throw new Problem(explain(parsed.error))
-    const usual = (): unknown => handlers[name as MethodName](parsed.data, signal)
+    const usual = (): unknown => {
+      const result = handlers[name as MethodName](parsed.data, signal)
+      // If the commit fails, that is the answer, and nobody waits for this one.
+      if (result instanceof Promise) result.catch(() => {})
+      return result
+    }
     if (credential === undefined) return transaction(usual)
     return transaction(() => actAsRun(clientWith(credential), name as MethodName, parsed.data, usual))
   }
@@ -196,7 +207,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
       (value) => ({ ok: true, value }),
       (error: unknown) => {
         if (!(error instanceof Problem)) console.error(`${method} failed.`, error)
-        return { ok: false, message: messageOf(error) }
+        return { ok: false, message: whyUnwritable(error) ?? messageOf(error) }
       },
     )
   const listening = serve(call)
@@ -211,9 +222,10 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
       await started
       await stopWatching()
       const operations = stopOperations()
-      transaction(stopForExit)
-      await Promise.all([operations, endAllRuns(), closeTerminals()])
+      waitForDisk(false)
+      await Promise.all([persist(stopForExit), operations, endAllRuns(), closeTerminals()])
       await endAllFamilies()
+      stopTidying()
       stopWaking()
       stopWatchingNights()
       stopLooking()

@@ -5,6 +5,7 @@ import type { Task } from '../store/tables.ts'
 import { dataFolder } from '../workspace.ts'
 import { DRIVERS, STRATEGIES } from './drivers.ts'
 import { resolveLaunch } from './launch.ts'
+import { MAX_REPLY_CHARS } from './recorder.ts'
 import { judgeFor, raiseQuestion } from './requests.ts'
 import { addUsage, NO_USAGE } from './turns.ts'
 
@@ -38,7 +39,10 @@ export async function consult(
     emit(event) {
       if (event.type === 'usage') usage = addUsage(usage, event.usage)
       if (event.type !== 'text' || event.thought) return
-      last = { id: event.id, text: (event.id === last.id ? last.text : '') + event.delta }
+      last = {
+        id: event.id,
+        text: ((event.id === last.id ? last.text : '') + event.delta).slice(-MAX_REPLY_CHARS),
+      }
     },
     permit(permission) {
       const allowed =

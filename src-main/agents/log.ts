@@ -1,9 +1,26 @@
 import { createWriteStream, mkdirSync, type WriteStream } from 'node:fs'
-import { dirname } from 'node:path'
+import { readdir, rm, stat } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 
 const MAX_LOG_CHARS = 20 * 1024 * 1024
 /** Enough to see what a message was, without the whole of each file and image. */
 const MAX_ENTRY_CHARS = 32 * 1024
+const MAX_ALL_LOGS_BYTES = 256 * 1024 * 1024
+
+/** Deletes the raw logs that were written to longest ago, until the rest fit. The activity is kept elsewhere. */
+export async function trimLogs(folder: string, room = MAX_ALL_LOGS_BYTES): Promise<void> {
+  const logs: { path: string; size: number; mtimeMs: number }[] = []
+  for (const name of await readdir(folder, { recursive: true }).catch(() => [])) {
+    const path = join(folder, name)
+    const stats = dirname(name) !== '.' && (await stat(path).catch(() => null))
+    if (stats) logs.push({ path, size: stats.size, mtimeMs: stats.mtimeMs })
+  }
+  let total = 0
+  for (const { path, size } of logs.toSorted((a, b) => b.mtimeMs - a.mtimeMs)) {
+    total += size
+    if (total > room) await rm(path, { force: true })
+  }
+}
 
 export function redact(text: string, secrets: string[]): string {
   // Inside a protocol message a secret appears with JSON's escapes.

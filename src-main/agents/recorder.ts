@@ -1,7 +1,8 @@
 import type { Activity } from '#shared/activity.ts'
 import type { AgentEvent, ToolCall } from '#shared/agent.ts'
 import type { Doing } from '#shared/task.ts'
-import { transaction } from '../store/store.ts'
+import { persist } from '../store/persist.ts'
+import { afterCommit, transaction } from '../store/store.ts'
 import { record } from '../tasks/activity.ts'
 import { setDoing } from '../tasks/doing.ts'
 
@@ -11,7 +12,12 @@ const BATCH_MS = 32
 const MAX_ITEM_CHARS = 24_000
 const MAX_READS = 200
 /** An agent that floods loses its oldest words from the reply, not Forge its memory. */
-const MAX_REPLY_CHARS = 200_000
+export const MAX_REPLY_CHARS = 200_000
+/** Ten times what a model can write in a long turn. Beyond it, a flood would fill the disk. */
+const MAX_TURN_CHARS = 20_000_000
+/** What a row costs besides its words. */
+const ITEM_CHARS = 200
+const FLOODED = 'The agent has sent more in this turn than Forge keeps. If it is stuck in a loop, stop it.'
 
 interface Item<Body extends Activity = Activity> {
   body: Body
@@ -25,7 +31,13 @@ const THINKING = { kind: 'thinking', text: 'Thinking' } as const
 const waiting = new Set<Recorder>()
 
 function flushAll(): void {
-  if (waiting.size > 0) transaction(() => waiting.forEach((recorder) => recorder.flush()))
+  if (waiting.size === 0) return
+  let written = false
+  void persist(() => {
+    waiting.forEach((recorder) => recorder.flush())
+    afterCommit(() => (written = true))
+    // What can never be written must not hold up the next batch.
+  }).finally(() => written || waiting.clear())
 }
 
 /** Turns one turn's stream of text, tool calls and notices into activity items. */
@@ -40,6 +52,8 @@ export class Recorder {
   #replyId: string | undefined
   #reads: ItemOf<'reads'> | undefined
   #doing: Pick<Doing, 'kind' | 'text'> = THINKING
+  #room = MAX_TURN_CHARS
+  #flooded = false
 
   constructor(taskId: number, agent: string) {
     this.#taskId = taskId
@@ -47,11 +61,16 @@ export class Recorder {
   }
 
   add(event: Extract<AgentEvent, { type: 'text' | 'tool' | 'notice' }>): void {
+    if (event.type === 'text' && !event.thought) this.#addToReply(event.id, event.delta)
+    // A call that is shown as running still gets its end.
+    const ending = event.type === 'tool' && event.call.state !== 'running' && this.#calls.has(event.id)
+    if (this.#room <= 0 && !ending) return
     if (event.type === 'text') this.#addText(event.id, event.delta, event.thought ?? false)
     else if (event.type === 'tool') this.#addCall(event.id, event.call)
-    else {
-      this.#begin({ type: 'note', topic: 'agent', text: event.text })
-      this.#doing = { kind: 'waiting', text: event.text }
+    else this.#addNotice(event.text)
+    if (this.#room <= 0 && !this.#flooded) {
+      this.#flooded = true
+      this.#addNotice(FLOODED)
     }
     if (waiting.size === 0) setTimeout(flushAll, BATCH_MS)
     waiting.add(this)
@@ -59,26 +78,41 @@ export class Recorder {
 
   /** Writes what has changed. Anything that must stand after it in the activity calls this first. */
   flush(): void {
-    if (!waiting.delete(this)) return
+    if (!waiting.has(this)) return
     transaction(() => {
-      for (const item of this.#changed) item.seq = record(this.#taskId, item.body, item.seq)
-      this.#changed.clear()
+      const written = [...this.#changed].map(
+        (item) => [item, record(this.#taskId, item.body, item.seq)] as const,
+      )
+      // Until then the commit may fail, and all of it is written by the next try.
+      afterCommit(() => {
+        for (const [item, seq] of written) item.seq = seq
+        this.#changed.clear()
+        waiting.delete(this)
+      })
       setDoing(this.#taskId, this.#doing.kind, this.#doing.text)
     })
   }
 
   #begin<Body extends Activity>(body: Body): Item<Body> {
     const item = { body }
+    this.#room -= ITEM_CHARS
     this.#changed.add(item)
     this.#reads = undefined
     return item
   }
 
+  #addNotice(text: string): void {
+    this.#begin({ type: 'note', topic: 'agent', text })
+    this.#doing = { kind: 'waiting', text }
+  }
+
+  #addToReply(id: string, delta: string): void {
+    this.reply = ((id === this.#replyId ? this.reply : '') + delta).slice(-MAX_REPLY_CHARS)
+    this.#replyId = id
+  }
+
   #addText(id: string, delta: string, thought: boolean): void {
-    if (!thought) {
-      this.reply = ((id === this.#replyId ? this.reply : '') + delta).slice(-MAX_REPLY_CHARS)
-      this.#replyId = id
-    }
+    this.#room -= delta.length
     for (let rest = delta; rest;) {
       if (this.#text?.id !== id || this.#text.item.body.text.length >= MAX_ITEM_CHARS) {
         this.#text = { id, item: this.#begin({ type: 'text', agent: this.#agent, text: '', thought }) }
@@ -95,6 +129,7 @@ export class Recorder {
     const known = this.#calls.get(id) ?? { startedAt: Date.now() }
     this.#doing =
       call.state === 'running' || call.kind !== 'command' ? { kind: call.kind, text: call.target } : THINKING
+    if (call.state !== 'running') this.#room -= call.target.length + (call.output?.length ?? 0)
     if (call.state === 'running') this.#calls.set(id, known)
     else this.#calls.delete(id)
     // Reads are many and quick, so those that succeed share one line.

@@ -3,8 +3,8 @@ import type { AgentEvent, TurnEnd } from '#shared/agent.ts'
 import { lookSoon } from '../landing/lookSoon.ts'
 import { admit } from '../mcp/credentials.ts'
 import { touch } from '../store/feed.ts'
+import { persist } from '../store/persist.ts'
 import { get, update } from '../store/rows.ts'
-import { transaction } from '../store/store.ts'
 import type { RunRecord } from '../store/tables.ts'
 import { askForTurn, tellAgent } from '../tasks/messages.ts'
 import { isOverLimit } from '../tasks/spending.ts'
@@ -80,7 +80,7 @@ export class Run {
     this.#ended ??= this.#session.close().then(async () => {
       await this.#turnRecorded
       if (live.get(taskId) === this) live.delete(taskId)
-      transaction(() => {
+      await persist(() => {
         update('runs', id, {
           outcome: turnsOf(taskId).findLast(({ runId }) => runId === id)?.outcome,
           endedAt: Date.now(),
@@ -100,24 +100,26 @@ export class Run {
   #receive(event: AgentEvent): void {
     const { id: runId, taskId } = this.record
     const turn = this.#turn
-    if (event.type === 'conversation') return update('runs', runId, { conversation: event.id })
+    if (event.type === 'conversation')
+      return void persist(() => update('runs', runId, { conversation: event.id }))
     if (!turn) return
     if (!turn.heard && (event.type === 'text' || event.type === 'tool')) {
       turn.heard = true
-      update('turns', turn.id, { heard: true })
+      void persist(() => update('turns', turn.id, { heard: true }))
     }
     switch (event.type) {
       case 'plan':
         turn.plan = event.markdown
         return
       case 'question': {
-        const raised = raiseQuestion(this.#caughtUp(), event.question)
-        if (typeof raised === 'string')
-          transaction(() => tellAgent(taskId, 'forge', answerMessage(event.question.text, raised)))
-        return
+        return void persist(() => {
+          const raised = raiseQuestion(this.#caughtUp(), event.question)
+          if (typeof raised === 'string')
+            tellAgent(taskId, 'forge', answerMessage(event.question.text, raised))
+        })
       }
       case 'usage':
-        transaction(() => {
+        void persist(() => {
           recordTurn(turn.id, addUsage(get('turns', turn.id), event.usage))
           touch(taskId)
         })
@@ -137,14 +139,14 @@ export class Run {
   /** The turn that this asks for is the one that raises the Decision. */
   #stopAtLimit(turn: LiveTurn): void {
     if (this.#turn !== turn || !this.alive) return
-    transaction(() => askForTurn(this.record.taskId))
+    void persist(() => askForTurn(this.record.taskId))
     this.interrupt()
   }
 
-  #endTurn({ id, recorder, plan }: LiveTurn, end: TurnEnd): void {
+  #endTurn({ id, recorder, plan }: LiveTurn, end: TurnEnd): Promise<void> {
     this.#turn = undefined
     forgetWaiters(this.record.taskId)
-    transaction(() => {
+    return persist(() => {
       recorder.flush()
       recordTurn(id, { outcome: end.outcome, reply: recorder.reply, endedAt: Date.now() })
       afterTurn(this.record, end, plan ?? recorder.reply)

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import type { Access, Instance } from '#shared/agent.ts'
-import { Problem } from '#shared/problem.ts'
+import { messageOf, Problem } from '#shared/problem.ts'
 import { provideWorktree } from '../environments/prepare.ts'
 import { recentSubjects } from '../git/refs.ts'
 import { targetTip } from '../github/target.ts'
@@ -8,6 +8,7 @@ import { openingBrief } from '../mcp/brief.ts'
 import type { Perform } from '../operations/queue.ts'
 import { needsPlan } from '../plans/plans.ts'
 import { loginEnvironment } from '../processes/environment.ts'
+import { persist, whyUnwritable } from '../store/persist.ts'
 import { get, insert, ofTask, update } from '../store/rows.ts'
 import { afterCommit, all, db, first, one } from '../store/store.ts'
 import type { RunRecord, Task } from '../store/tables.ts'
@@ -68,6 +69,14 @@ function costOf(taskId: number, conversation: string | null): number {
       .where('conversation', '=', conversation)
       .select(({ fn }) => fn<number>('total', ['costUsd']).as('usd')),
   ).usd
+}
+
+/** The turn is on record, but no process could be started for it. */
+function failUnstarted(run: RunRecord, turnId: number, detail: string): void {
+  const end = { outcome: 'failed', endedAt: Date.now() } as const
+  recordTurn(turnId, end)
+  update('runs', run.id, end)
+  afterTurn(run, { outcome: 'failed', detail }, '')
 }
 
 /** Gives the agent its next turn: in its live process if that still fits, or else in a new Run. */
@@ -152,7 +161,13 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
       attachmentFolder: folder,
       logFile,
     }
-    afterCommit(() => (kept ?? new Run(run, strategy, launch)).beginTurn(turn.id, prompt))
+    afterCommit(() => {
+      try {
+        ;(kept ?? new Run(run, strategy, launch)).beginTurn(turn.id, prompt)
+      } catch (error) {
+        void persist(() => failUnstarted(run, turn.id, whyUnwritable(error) ?? messageOf(error)))
+      }
+    })
   }
 }
 

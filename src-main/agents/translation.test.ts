@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { fuzzing } from '../../e2e/fixtures/fuzz.ts'
 import { acpTranslator } from './acp/translate.ts'
 import { wishOf } from './claude/tools.ts'
 import { claudeTranslator } from './claude/translate.ts'
@@ -7,7 +8,7 @@ import { scriptOf } from './codex/items.ts'
 import { codexTranslator } from './codex/translate.ts'
 import { lineCounts, unifiedDiff } from './translation.ts'
 
-const RUNS = { seed: 20270102, numRuns: 500 }
+const RUNS = fuzzing(500)
 const junk = fc.oneof(
   fc.jsonValue({ maxDepth: 2 }),
   fc.constantFrom(undefined, 'constructor', '__proto__', '', -1),

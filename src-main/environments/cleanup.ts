@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { Problem } from '#shared/problem.ts'
+import { trimLogs } from '../agents/log.ts'
 import { endRun } from '../agents/run.ts'
 import { deleteBranch, unpin } from '../git/refs.ts'
 import { removeWorktree, unrecoverable } from '../git/worktree.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { publish } from '../store/feed.ts'
+import { persist } from '../store/persist.ts'
 import { get, latest, remove, update } from '../store/rows.ts'
 import { all, db, run } from '../store/store.ts'
 import { note } from '../tasks/activity.ts'
@@ -19,6 +21,7 @@ import { findPlace, type Place, refsOf } from './worktrees.ts'
 const KEPT_AFTER_DONE_MS = 30 * 24 * 3600_000
 /** Long enough to read in a diagnosis. A failed Operation is kept for good. */
 const OPERATIONS_KEPT_MS = 7 * 24 * 3600_000
+const TIDY_EVERY_MS = 10 * 60_000
 
 /** Saves everything in the worktree, or throws. Gives the commit that the branch may be deleted at. */
 async function proveRecoverable(place: Place, force: boolean): Promise<string | undefined> {
@@ -81,4 +84,11 @@ export function expireOldRecords(): void {
   for (const task of all(old.where('checkpoint', 'is not', null))) enqueue('expire', task, {})
   const finished = db.deleteFrom('operations').where('state', 'in', ['succeeded', 'cancelled'])
   run(finished.where('createdAt', '<', Date.now() - OPERATIONS_KEPT_MS))
+}
+
+/** Forge may stay in the tray for months, so a launch is not the only time to tidy. Gives the way to stop. */
+export function keepTidy(): () => void {
+  const tidy = (): void => void Promise.all([persist(expireOldRecords), trimLogs(dataFolder('logs'))])
+  const timer = setInterval(tidy, TIDY_EVERY_MS)
+  return () => clearInterval(timer)
 }

@@ -6,7 +6,7 @@ import type { Project } from '#shared/project.ts'
 import { missingFolder } from '../git/advice.ts'
 import { removeWorktree } from '../git/worktree.ts'
 import { publish } from '../store/feed.ts'
-import { get, insert, remove } from '../store/rows.ts'
+import { get, insert, remove, update } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import type { Task, Worktree } from '../store/tables.ts'
 import { worktreeOf } from '../tasks/facts.ts'
@@ -35,17 +35,21 @@ export function planWorktree(
   })
 }
 
+const doomed = new Set<number>()
+
 export function worktreesFor(projectId: number, purpose: Worktree['purpose']): Worktree[] {
   return all(
     db.selectFrom('worktrees').selectAll().where('projectId', '=', projectId).where('purpose', '=', purpose),
-  )
+  ).filter(({ id }) => !doomed.has(id))
 }
 
 /** Deletes a worktree that holds nobody's work. */
 export async function discardWorktree({ id, projectId, path }: Worktree): Promise<void> {
-  // The row goes first, so that nothing takes the worktree while it is being deleted.
+  // Nothing takes it while it is being deleted, and what a crash leaves of it is a scratch worktree like any other.
+  update('worktrees', id, { purpose: 'scratch', state: 'preparing' })
+  doomed.add(id)
+  await removeWorktree(get('projects', projectId).path, path).finally(() => doomed.delete(id))
   remove('worktrees', id)
-  await removeWorktree(get('projects', projectId).path, path)
   publish({ topic: 'storage' })
 }
 

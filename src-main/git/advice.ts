@@ -1,3 +1,4 @@
+import { duration } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 
 export const MISSING_GIT = 'Git was not found on your PATH. Install git 2.38 or newer, then try again.'
@@ -24,13 +25,29 @@ export function missingFolder(path: string): Problem {
   )
 }
 
+export function hungHook(cwd: string, command: string, limitMs: number, result: Output): Problem {
+  return new Problem(
+    `git ${command.split(' ')[0]} was stopped after ${duration(limitMs)} in ${cwd}. One of the repository's hooks may be waiting for input. Mend it, then try again.`,
+    { detail: outputOf(result) || undefined },
+  )
+}
+
 export function lockAdvice(file: string): string {
   return `Git is locked by ${file}. If no git command is running there, delete that file and try again.`
+}
+
+/** The file that such advice names. */
+export function lockNamedIn(message: string): string | undefined {
+  return /^Git is locked by (.+\.lock)\. /.exec(message)?.[1]
 }
 
 function adviceFor(cwd: string, stderr: string): string | undefined {
   const lock = /Unable to create '(.+\.lock)': File exists/.exec(stderr)?.[1]
   if (lock) return lockAdvice(lock)
+  if (/No space left on device|quota exceeded|Out of diskspace/.test(stderr))
+    return `The disk is full, so git could not write in ${cwd}. Free some space, then try again.`
+  if (/Read-only file system|insufficient permission/.test(stderr))
+    return `Git may not write to the repository of ${cwd}. Make it writable, then try again.\n${stderr}`
   if (/not a git repository|invalid gitfile/.test(stderr)) {
     return `${cwd} is not a git repository. If the repository was moved, move it back; otherwise choose another folder, or run git init there.`
   }

@@ -5,7 +5,7 @@ import { simpleGit } from 'simple-git'
 import { Problem } from '#shared/problem.ts'
 import { type Environment, loginEnvironment } from '../processes/environment.ts'
 import { Family } from '../processes/family.ts'
-import { failure, MISSING_GIT, missingFolder } from './advice.ts'
+import { failure, hungHook, MISSING_GIT, missingFolder } from './advice.ts'
 
 export interface GitOptions {
   /** The exit codes that are answers rather than failures. Only 0, unless given. */
@@ -58,6 +58,9 @@ const UNWANTED = /^(GIT_DIFF_OPTS|GIT_\w+_PATHSPECS|GPG_TTY)$/
 /** How long output is still read after git has exited, when a hook's child may hold the pipes open. */
 const LINGER_MS = 50
 
+/** Longer than a hook that runs a large test suite, and short of a night lost to one that hangs. */
+const HOOK_LIMIT_MS = 30 * 60_000
+
 const SPAWN_FOUND_NOTHING = -2
 
 function argumentsOf(command: string, values: string[], paths: string[] | undefined): string[] {
@@ -95,6 +98,9 @@ export async function runGit(
   if (!existsSync(`${cwd}/`)) throw missingFolder(cwd)
 
   const result: GitResult = { code: null, bytes: Buffer.alloc(0), text: '', stderr: '', truncated: false }
+  const overdue = new AbortController()
+  const limit = hooks ? setTimeout(() => overdue.abort(), HOOK_LIMIT_MS).unref() : undefined
+  const abort = signal ? AbortSignal.any([signal, overdue.signal]) : overdue.signal
   const text = await simpleGit({
     baseDir: cwd,
     config: Object.entries(config).map(([key, value]) => `${key}=${value}`),
@@ -102,7 +108,7 @@ export async function runGit(
     allowEnvironment: Object.keys(env),
     allowConfig: ['*'],
     unsafe: { allowAbbreviatedOptions: true, allowUnsafeConfigEnvCount: true },
-    abort: signal,
+    abort,
     completion: { onExit: family ? LINGER_MS : false },
     input: () => Buffer.from(input),
     // Left to itself, simple-git takes any failure that prints no error for a success.
@@ -125,10 +131,12 @@ export async function runGit(
       stdout.once('end', () => stdout.emit('data', Buffer.alloc(0)))
     })
     .raw(args)
+  clearTimeout(limit)
   result.text = text.replace(/\n$/, '')
 
-  if (signal?.aborted) await family?.end()
+  if (abort.aborted) await family?.end()
   signal?.throwIfAborted()
+  if (abort.aborted) throw hungHook(cwd, command, HOOK_LIMIT_MS, result)
   if (result.code === SPAWN_FOUND_NOTHING) throw new Problem(MISSING_GIT)
   if (expect === 'any' || result.truncated || expect.some((code) => code === result.code)) return result
   throw failure(cwd, command, result)

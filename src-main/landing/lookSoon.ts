@@ -1,6 +1,6 @@
 import { enqueue } from '../operations/queue.ts'
+import { persist } from '../store/persist.ts'
 import { find } from '../store/rows.ts'
-import { transaction } from '../store/store.ts'
 
 /** An agent edits in bursts, and each look at its files costs several git processes. */
 const SETTLE_MS = 4000
@@ -11,7 +11,7 @@ let timer: NodeJS.Timeout | undefined
 function look(): void {
   const tasks = [...stale].flatMap((taskId) => find('tasks', taskId) ?? [])
   stopLooking()
-  transaction(() => {
+  void persist(() => {
     for (const [projectId, own] of Map.groupBy(tasks, (task) => task.projectId)) {
       enqueue('forecast', { projectId }, { look: own.map(({ id }) => id) })
     }

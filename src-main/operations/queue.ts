@@ -1,8 +1,9 @@
 import { EventEmitter, once } from 'node:events'
 import { messageOf, Problem } from '#shared/problem.ts'
 import { publish, touch } from '../store/feed.ts'
+import { persist, whyUnwritable } from '../store/persist.ts'
 import { find, get, insert, ofTask, update } from '../store/rows.ts'
-import { afterCommit, all, db, first, run, transaction } from '../store/store.ts'
+import { afterCommit, all, db, first, run } from '../store/store.ts'
 import type { Operation } from '../store/tables.ts'
 import { type Intents, isStep, type OperationKind } from './kinds.ts'
 
@@ -17,6 +18,8 @@ export type Perform<Kind extends OperationKind> = (
 
 interface Worker {
   handlers: { [Kind in OperationKind]: Perform<Kind> }
+  /** Says whether it has removed the cause of a failure, so that the Operation can run again. */
+  mend: (operation: Operation, error: unknown) => Promise<boolean>
   onFailure: (operation: Operation, error: unknown) => void
 }
 
@@ -84,21 +87,31 @@ function startWhatCanRun(): void {
 }
 
 async function perform(
-  { handlers, onFailure }: Worker,
+  { handlers, mend, onFailure }: Worker,
   operation: Operation,
   signal: AbortSignal,
 ): Promise<void> {
-  update('operations', operation.id, { state: 'running', attempts: operation.attempts + 1 })
+  let begun = false
+  await persist(() => {
+    // It may have been cancelled while the disk was full.
+    begun = find('operations', operation.id)?.state === 'pending'
+    if (begun) update('operations', operation.id, { state: 'running', attempts: operation.attempts + 1 })
+  })
+  if (!begun || !worker) return
   try {
     const finish = await (handlers[operation.kind] as Perform<OperationKind>)(operation, signal)
-    transaction(() => {
+    await persist(() => {
       setState(operation, { state: 'succeeded' })
       finish?.()
     })
-  } catch (error) {
+  } catch (thrown) {
+    const mended = !signal.aborted && (await mend(operation, thrown))
     // An Operation that a shutdown cut short stays `running`, like one that a crash did.
     if (!worker || !find('operations', operation.id)) return
-    transaction(() => {
+    const unwritable = whyUnwritable(thrown)
+    const error = unwritable ? new Problem(`${unwritable} Then retry.`) : thrown
+    await persist(() => {
+      if (mended && !signal.aborted) return retry(operation)
       const failure = [messageOf(error), error instanceof Problem && error.detail]
         .filter(Boolean)
         .join('\n\n')
@@ -126,8 +139,8 @@ export async function ended(operations: Operation[]): Promise<void> {
 /** Starts running Operations, first of all those that the last launch left unfinished. */
 export function startOperations(next: Worker): void {
   worker = next
-  run(db.updateTable('operations').set({ state: 'pending' }).where('state', '=', 'running'))
-  startWhatCanRun()
+  const unfinished = db.updateTable('operations').set({ state: 'pending' }).where('state', '=', 'running')
+  void persist(() => run(unfinished)).then(startWhatCanRun)
 }
 
 export async function stopOperations(): Promise<void> {

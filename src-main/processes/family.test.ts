@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { readdirSync } from 'node:fs'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { endAllFamilies, Family } from './family.ts'
 import { listProcesses, MARK } from './table.ts'
@@ -30,6 +31,15 @@ test('a member that cleared its variables is remembered after its parent has die
   await once(child, 'exit')
   await family.end()
   expect(await isAlive(pid)).toBe(false)
+})
+
+test.runIf(process.platform === 'linux')('many surveys at once hold no file open', async () => {
+  const handles = () => readdirSync('/proc/self/fd').length
+  const counts = [handles()]
+  const watch = setInterval(() => counts.push(handles()))
+  await Promise.all(Array.from({ length: 30 }, () => new Family().survey()))
+  clearInterval(watch)
+  expect(Math.max(...counts)).toBeLessThan(counts[0] + 10)
 })
 
 test('a member that ignores SIGTERM is killed', async () => {

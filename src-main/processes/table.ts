@@ -1,4 +1,5 @@
-import { readdir, readFile } from 'node:fs/promises'
+import { readdirSync, readFileSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import { execa } from 'execa'
 
 /** The variable by which a process, and everything it starts, is known as Forge's. */
@@ -17,13 +18,22 @@ function markIn(variables: string): string | undefined {
   return new RegExp(`(?:^|[\\0 ])${MARK}=([\\w/-]+)`).exec(variables)?.[1]
 }
 
-async function fromProc(pid: string): Promise<ProcessEntry[]> {
-  // A process can end, or belong to another user, between the listing and the read.
-  const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '')
-  const stat = await read('stat')
+/** About two milliseconds of reading. Through the thread pool, a listing holds hundreds of files open at once. */
+const PROCESSES_AT_A_TIME = 50
+
+function fromProc(pid: string): ProcessEntry[] {
+  const read = (file: string): string => {
+    try {
+      return readFileSync(`/proc/${pid}/${file}`, 'latin1')
+    } catch {
+      // It has ended since the listing, or belongs to another user.
+      return ''
+    }
+  }
+  const stat = read('stat')
   const [state, parent, group, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
   if (!state || state === 'Z') return []
-  const mark = markIn(await read('environ'))
+  const mark = markIn(read('environ'))
   return [{ pid: Number(pid), parent: Number(parent), group: Number(group), startedAt: rest[16] ?? '', mark }]
 }
 
@@ -41,6 +51,11 @@ async function fromPs(): Promise<ProcessEntry[]> {
 /** The live processes on Linux or macOS. */
 export async function listProcesses(): Promise<ProcessEntry[]> {
   if (process.platform !== 'linux') return fromPs()
-  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name))
-  return (await Promise.all(pids.map(fromProc))).flat()
+  const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name))
+  const entries: ProcessEntry[] = []
+  for (const [at, pid] of pids.entries()) {
+    if (at % PROCESSES_AT_A_TIME === 0) await setImmediate()
+    entries.push(...fromProc(pid))
+  }
+  return entries
 }

@@ -32,6 +32,9 @@ interface Prepared {
 /** Lists of varying length make statements of their own, so the cache needs a bound. */
 const MAX_PREPARED = 1000
 
+/** Forge is the only writer, and while it waits for another it can do nothing else, not even Stop. */
+const LOCK_WAIT_MS = 50
+
 let connection: Database.Database | undefined
 const prepared = new Map<string, Prepared>()
 
@@ -42,7 +45,7 @@ function connected(): Database.Database {
 
 export function openStore(file: string): void {
   try {
-    connection = new Database(file)
+    connection = new Database(file, { timeout: LOCK_WAIT_MS })
     const version = connection.pragma('user_version', { simple: true }) as number
     if (version > migrations.length) throw new Error('a newer Forge wrote it. Update Forge')
     connection.pragma('journal_mode = WAL')

@@ -10,6 +10,7 @@ import { openDecisions, settle, withdraw } from '../decisions/decisions.ts'
 import { pullRequestOf } from '../github/records.ts'
 import { activeOperations, cancel, ended, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
+import { persist, whyUnwritable } from '../store/persist.ts'
 import { get, latest, remove, update } from '../store/rows.ts'
 import { afterCommit, transaction } from '../store/store.ts'
 import type { Operation, Task } from '../store/tables.ts'
@@ -44,15 +45,17 @@ export function startTask(taskId: number): void {
   resume(taskId)
 }
 
-/**
- * Breaks off whatever is under way for the task, and settles what it had asked. A waiting capture
- * stays, for its checkpoint, and so does a landing that was cut short, to find out if it happened.
- */
-export function breakOff(taskId: number, reason: string): Operation[] {
-  const operations = activeOperations(taskId).filter(({ kind, state, attempts }) => {
+/** A waiting capture stays, for its checkpoint, and so does a landing that was cut short, to find out if it happened. */
+function breakable(taskId: number): Operation[] {
+  return activeOperations(taskId).filter(({ kind, state, attempts }) => {
     if (kind === 'cleanup' || kind === 'restore' || kind === 'update') return false
     return state === 'running' || !(kind === 'capture' || (kind === 'land' && attempts > 0))
   })
+}
+
+/** Breaks off whatever is under way for the task, and settles what it had asked. */
+export function breakOff(taskId: number, reason: string): Operation[] {
+  const operations = breakable(taskId)
   cancel(operations)
   withdraw(taskId, reason)
   pause(taskId, null)
@@ -78,12 +81,25 @@ export function halt(taskId: number, intent: Exclude<Intent, 'start'>): Operatio
 /** Stopping what has stopped is no error. */
 export async function stopTask(taskId: number): Promise<void> {
   const runEnded = endRun(taskId)
-  const operations = transaction(() => {
+  const stop = (): Operation[] => {
     if (refusal(factsOf(get('tasks', taskId)), 'stop')) return []
     note(taskId, 'agent', 'Stopped')
     return halt(taskId, 'stop')
-  })
-  await Promise.all([runEnded, ended(operations)])
+  }
+  // Leaves the caller's transaction, so that a failure to commit is seen here.
+  await Promise.resolve()
+  try {
+    await Promise.all([runEnded, ended(transaction(stop))])
+  } catch (error) {
+    const why = whyUnwritable(error)
+    if (!why) throw error
+    void persist(stop)
+    for (const id of [taskId, ...childrenOf(taskId).map((child) => child.id)]) {
+      cancel(breakable(id).filter(({ state }) => state === 'running'))
+      void endRun(id)
+    }
+    throw new Problem(`Its processes are being ended. ${why} The task then shows as stopped.`)
+  }
 }
 
 function cancelWithChildren(task: Task): void {

@@ -1,5 +1,6 @@
 import type { TurnEnd } from '#shared/agent.ts'
 import { touch } from '../store/feed.ts'
+import { persist } from '../store/persist.ts'
 import { update } from '../store/rows.ts'
 import { afterCommit, all, db, transaction } from '../store/store.ts'
 
@@ -39,7 +40,7 @@ export function wakePaused(): void {
   const waits = all(tasks).map(({ id, pausedUntil }) => ({ id, ms: (pausedUntil ?? 0) - Date.now() }))
   transaction(() => waits.filter(({ ms }) => ms <= 0).forEach(({ id }) => pause(id, null)))
   const left = waits.map(({ ms }) => ms).filter((ms) => ms > 0)
-  if (left.length > 0) timer = setTimeout(wakePaused, Math.min(...left, LONGEST_TIMER_MS))
+  if (left.length > 0) timer = setTimeout(() => void persist(wakePaused), Math.min(...left, LONGEST_TIMER_MS))
 }
 
 export function stopWaking(): void {

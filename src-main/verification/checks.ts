@@ -8,8 +8,9 @@ import { snapshot } from '../git/snapshot.ts'
 import { targetTip } from '../github/target.ts'
 import type { Perform } from '../operations/queue.ts'
 import { publish, touch } from '../store/feed.ts'
+import { persist } from '../store/persist.ts'
 import { get, insert, update } from '../store/rows.ts'
-import { db, run, transaction } from '../store/store.ts'
+import { db, run } from '../store/store.ts'
 import { setDoing } from '../tasks/doing.ts'
 import { runScript } from '../terminals/script.ts'
 import { showTerminal } from '../terminals/terminals.ts'
@@ -42,7 +43,7 @@ function applies({ paths }: Check, changed: string[]): boolean {
 
 function change(result: Result, values: Partial<Result>): void {
   Object.assign(result, values)
-  transaction(() => {
+  void persist(() => {
     update('verifications', result.id, values)
     if (result.taskId === null) publish({ topic: 'projects' })
     else touch(result.taskId)

@@ -1,6 +1,7 @@
 import type { Change } from '#shared/change.ts'
 import type { MethodName } from '#shared/contract/index.ts'
 import { isSkill } from '#shared/task.ts'
+import { toast } from '../ui/toasts.tsx'
 import { cacheCard, cachedCard } from './cards.ts'
 import { queries } from './client.ts'
 
@@ -79,6 +80,7 @@ function patchCard(change: Change): void {
 export function followChanges(): void {
   window.forge.subscribe((changes) => {
     changes.forEach(patchCard)
+    for (const change of changes) if (change.topic === 'trouble') toast({ text: change.text, tone: 'fail' })
     const keys = new Map(changes.flatMap(outdatedBy).map((key) => [JSON.stringify(key), key]))
     for (const queryKey of keys.values()) {
       // A first read that is under way may have been answered before this change.
