@@ -104,7 +104,7 @@ function Iteration({ taskId, others, children }: IterationProps): ReactElement |
   return (
     <div className="@container flex flex-1 flex-col gap-3.5">
       <StageBar card={card} detail={detail} iteration={iteration} />
-      <div className="flex flex-wrap items-center gap-2">
+      <div role="group" aria-label="This iteration" className="flex flex-wrap items-center gap-2">
         {detail.branch && (
           <Badge className="max-w-56">
             <GitBranch />

@@ -114,6 +114,7 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
       <Input
         value={naming[name]}
         maxLength={MAX_TITLE_CHARS}
+        placeholder={proposal ? undefined : 'Proposing…'}
         className={name === 'name' ? '' : 'font-mono text-sm'}
         onChange={({ target }) => edit({ naming: { ...typed, [name]: target.value } })}
         {...more}
@@ -163,7 +164,10 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
             {!feature && box('key', 'Key')}
             {!feature &&
               !known &&
-              box('parentKey', 'Place in the tree', { list: 'places', placeholder: 'By its key' })}
+              box('parentKey', 'Place in the tree', {
+                list: 'places',
+                placeholder: 'The key of its parent, if any',
+              })}
             <datalist id="places">
               {rows
                 .filter(({ key, name }) =>
@@ -198,7 +202,7 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
         <div className="flex items-center gap-1.5">
           <Select
             aria-label="Agent"
-            className="max-w-56"
+            className="max-w-64"
             value={choices.instanceId ?? ''}
             onChange={({ target }) => edit({ instanceId: Number(target.value) || null })}
           >

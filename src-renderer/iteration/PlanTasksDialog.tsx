@@ -7,6 +7,7 @@ import { parsePlan, remaining, type Split } from '#shared/planText.ts'
 import { navigate } from '../app/route.ts'
 import { call, useRead } from '../data/client.ts'
 import { useDraft, useFormDraft } from '../data/drafts.ts'
+import { useSettled } from '../decision/useAnswer.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Checkbox, Select, TextArea } from '../ui/fields.tsx'
@@ -55,6 +56,9 @@ export function PlanTasksDialog({ projectId, featureId, onClose }: PlanTasksProp
   const memories = useRead('memory.list', { projectId }).data?.filter(({ task }) => !task) ?? []
   const settled = useDeferredValue(text)
   const parsed = useMemo(() => parsePlan(settled, split), [settled, split])
+
+  // A double click on the first step's button must not start the tasks.
+  const isSteady = useSettled(plan ? 1 : 0)
 
   if (!plan) {
     const found = parsed.tasks.filter(({ done }) => !done).length
@@ -117,10 +121,11 @@ export function PlanTasksDialog({ projectId, featureId, onClose }: PlanTasksProp
   }
   return (
     <Dialog
+      key="tasks"
       wide
       title={`Create ${counted(plan.tasks.length, 'task')}`}
       onClose={onClose}
-      submit={{ label: 'Create and start', disabled: !!faultOf(plan), run: () => create(true) }}
+      submit={{ label: 'Create and start', disabled: !isSteady || !!faultOf(plan), run: () => create(true) }}
       alternative={{ label: 'Create', run: () => create(false) }}
       footer={
         <Button
