@@ -114,7 +114,7 @@ test('a script takes a task to review, and cannot approve it', async ({ sandbox,
     expect(await post(sandbox, 'decision.answer', '{"decisionId":1}')).toEqual(refused)
     expect(await post(sandbox, 'settings.update', '{"maxAgents":9}')).toEqual(refused)
     expect((await post(sandbox, 'task.list', '{')).message).toContain('not JSON')
-    expect((await post(sandbox, 'task.list', ' '.repeat(5e6))).message).toContain('4 MB')
+    expect((await post(sandbox, 'task.list', ' '.repeat(7e7))).message).toContain('64 MB')
     expect(repository.git('ls-tree', '--name-only', 'main')).not.toContain('hello.txt')
   })
 

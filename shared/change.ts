@@ -2,6 +2,17 @@ import type { ActivityItem } from './activity.ts'
 import type { PreflightResult } from './autopilot.ts'
 import type { Card, Doing } from './task.ts'
 
+/** What the native menus can ask of the window. */
+export type AppCommand =
+  | 'palette'
+  | 'newTask'
+  | 'addProject'
+  | 'inbox'
+  | 'settings'
+  | 'back'
+  | 'forward'
+  | 'shortcuts'
+
 /** What the change feed says after a commit. */
 export type Change =
   /** Some record of the task changed. `moved`: so did its column, its place or its text. */
@@ -10,6 +21,8 @@ export type Change =
   | { topic: 'attention'; card: Card; text: string }
   /** Forge itself cannot go on until a person has done what the text says. */
   | { topic: 'trouble'; text: string }
+  | { topic: 'command'; command: AppCommand }
+  | { topic: 'clone'; stage: string; percent: number }
   | { topic: 'activity'; taskId: number; items: ActivityItem[] }
   | { topic: 'doing'; taskId: number; doing: Doing }
   /** Output of a terminal that the window is attached to. */

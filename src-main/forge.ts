@@ -34,6 +34,7 @@ import { landByRoute } from './github/publish.ts'
 import { takeIn } from './github/push.ts'
 import { startWatching, stopWatching } from './github/watch.ts'
 import type { Handlers } from './handlers.ts'
+import { insightHandlers } from './insights/insights.ts'
 import { iterationBehaviour } from './iterations/behaviour.ts'
 import { iterationHandlers } from './iterations/handlers.ts'
 import { forecast } from './landing/forecast.ts'
@@ -62,6 +63,7 @@ import { stopWaking, wakePaused } from './tasks/pause.ts'
 import { refreshTasks } from './tasks/refresh.ts'
 import { terminalHandlers } from './terminals/handlers.ts'
 import { closeTerminals, detachAll } from './terminals/terminals.ts'
+import { transferHandlers } from './transfer/handlers.ts'
 import { audit } from './tree/audit.ts'
 import { keepExported } from './tree/files/export.ts'
 import { treeHandlers } from './tree/handlers.ts'
@@ -88,6 +90,8 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...commandHandlers,
   ...treeHandlers,
   ...searchHandlers,
+  ...transferHandlers,
+  ...insightHandlers,
   ...skillHandlers,
   ...iterationHandlers,
   ...autopilotHandlers,

@@ -3,18 +3,22 @@ import type { Change } from '../change.ts'
 import { autopilotMethods } from './autopilot.ts'
 import { diffMethods } from './diffs.ts'
 import { githubMethods } from './github.ts'
+import { insightMethods } from './insights.ts'
 import { lifecycleMethods } from './lifecycle.ts'
 import { mcpMethods } from './mcp.ts'
-import { id, line, scriptable, takes } from './method.ts'
+import { id, line, scriptable, takes, text } from './method.ts'
 import { projectMethods } from './projects.ts'
 import { reviewMethods } from './reviews.ts'
 import { searchMethods } from './search.ts'
 import { taskMethods } from './tasks.ts'
+import { transferMethods } from './transfer.ts'
 import { treeMethods } from './tree.ts'
 
 /** The methods that need Electron. */
 const desktopMethods = {
   'desktop.pickFolder': takes({}).returns<string | null>(),
+  /** Asks where to save the text, and gives that path, or null if the person cancels. */
+  'desktop.saveText': takes({ name: line, text: text(2 ** 28) }).returns<string | null>(),
   /** Says which task or inbox is on screen, so that no notification repeats it. */
   'desktop.showing': takes({ projectId: id.nullable(), taskId: id.nullable(), screen: line }).returns(),
   /** Shows the window, on the repository that holds the folder if one does. */
@@ -35,6 +39,8 @@ export const contract = {
   ...mcpMethods,
   ...lifecycleMethods,
   ...autopilotMethods,
+  ...transferMethods,
+  ...insightMethods,
   ...desktopMethods,
 }
 

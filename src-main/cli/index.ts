@@ -7,6 +7,7 @@ import { caller, credential, quitApp } from './client.ts'
 import { addLifecycleCommands } from './lifecycle.ts'
 import { plain, print } from './output.ts'
 import { addTaskCommands } from './tasks.ts'
+import { addTransferCommands } from './transfer.ts'
 
 /** Runs the `forge` command. `appCommand` gives the program and arguments that start the app. */
 export async function main(args: string[], appCommand: () => string[]): Promise<void> {
@@ -51,6 +52,7 @@ export async function main(args: string[], appCommand: () => string[]): Promise<
   }
   addTaskCommands(program, call, projectId)
   addLifecycleCommands(program, call, projectId)
+  addTransferCommands(program, call, projectId)
   program
     .command('mcp')
     .description("serve the project's features, workflows and memories to an MCP client, on stdio")

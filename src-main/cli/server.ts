@@ -13,12 +13,12 @@ type Call = (
 ) => Promise<Reply>
 
 /** Room for the largest input of any scriptable method. */
-const MAX_REQUEST_BYTES = 4 * 1024 * 1024
+const MAX_REQUEST_BYTES = 64 * 1024 * 1024
 
 async function answer(call: Call, request: IncomingMessage, signal: AbortSignal): Promise<Reply> {
   // Node reads no more of a body than its stated length.
   if (!(Number(request.headers['content-length']) <= MAX_REQUEST_BYTES)) {
-    return { ok: false, message: 'A request must state its length, and may have 4 MB at most.' }
+    return { ok: false, message: 'A request must state its length, and may have 64 MB at most.' }
   }
   return json(request).then(
     (input) =>

@@ -18,6 +18,7 @@ const TRAY_ONLY = '--tray'
 function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
   return {
     'desktop.pickFolder': () => window.pickFolder(),
+    'desktop.saveText': ({ name, text }) => window.saveText(name, text),
     'desktop.showing': (showing) => window.setShowing(showing),
     async 'desktop.open'({ folder }) {
       const { repositoryAt } = await import('../projects/projects.ts')
@@ -35,7 +36,12 @@ async function start(): Promise<void> {
   const opening = Promise.withResolvers<Forge>()
   const window = new MainWindow(opening.promise)
   // Set later, the menu would bring its bar back into the window.
-  Menu.setApplicationMenu(applicationMenu(() => void opening.promise.then(askThenQuit)))
+  Menu.setApplicationMenu(
+    applicationMenu(
+      () => void opening.promise.then(askThenQuit),
+      (command) => window.tell({ topic: 'command', command }),
+    ),
+  )
   // The renderer boots in its own process while this one loads the core.
   if (!process.argv.includes(TRAY_ONLY)) window.show()
   app.on('second-instance', (_event, argv) => {

@@ -1,7 +1,28 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron'
+import type { AppCommand } from '#shared/change.ts'
 
-/** Linux and Windows show no menu bar, so there it only carries the shortcuts. */
-export function applicationMenu(quit: () => void): Menu {
+/** On Linux and Windows the Alt key shows the bar. */
+export function applicationMenu(quit: () => void, run: (command: AppCommand) => void): Menu {
+  // The page takes these keys itself, so that they rest in a dialog or a terminal.
+  const item = (label: string, command: AppCommand, accelerator?: string): MenuItemConstructorOptions => ({
+    id: command,
+    label,
+    accelerator,
+    registerAccelerator: false,
+    click: () => run(command),
+  })
+  const settings = item('Settings', 'settings', 'CmdOrCtrl+,')
+  const file = [item('New Task', 'newTask', 'CmdOrCtrl+N'), item('Add Project', 'addProject', 'CmdOrCtrl+O')]
+  const go = {
+    label: 'Go',
+    submenu: [
+      item('Search and Commands', 'palette', 'CmdOrCtrl+K'),
+      item('Inbox', 'inbox', 'CmdOrCtrl+I'),
+      item('Back', 'back', 'CmdOrCtrl+['),
+      item('Forward', 'forward', 'CmdOrCtrl+]'),
+    ],
+  }
+  const help = { role: 'help' as const, submenu: [item('Keyboard Shortcuts', 'shortcuts')] }
   const quitItem = { id: 'quit', label: 'Quit Forge', accelerator: 'CmdOrCtrl+Q', click: quit }
   const separator = { type: 'separator' } as const
   const view: MenuItemConstructorOptions = {
@@ -18,16 +39,31 @@ export function applicationMenu(quit: () => void): Menu {
     ],
   }
   if (process.platform !== 'darwin') {
-    return Menu.buildFromTemplate([{ label: 'File', submenu: [{ role: 'close' }, quitItem] }, view])
+    return Menu.buildFromTemplate([
+      { label: 'File', submenu: [...file, settings, separator, { role: 'close' }, quitItem] },
+      view,
+      go,
+      help,
+    ])
   }
   return Menu.buildFromTemplate([
     {
       label: 'Forge',
-      submenu: [{ role: 'about' }, separator, { role: 'hide' }, { role: 'hideOthers' }, separator, quitItem],
+      submenu: [
+        { role: 'about' },
+        settings,
+        separator,
+        { role: 'hide' },
+        { role: 'hideOthers' },
+        separator,
+        quitItem,
+      ],
     },
-    { role: 'fileMenu' },
+    { label: 'File', submenu: [...file, separator, { role: 'close' }] },
     { role: 'editMenu' },
     view,
+    go,
     { role: 'windowMenu' },
+    help,
   ])
 }

@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from 'electron'
 import type { Change } from '#shared/change.ts'
@@ -18,6 +19,7 @@ const RELOAD_DELAY_MS = 500
 
 type Reveal = Extract<Change, { topic: 'reveal' }>
 type Open = Extract<Change, { topic: 'open' }>
+type Order = Extract<Change, { topic: 'reveal' | 'open' | 'command' }>
 type Showing = Parsed<'desktop.showing'>
 
 /** Forge's one window. It is destroyed when closed, and made again when it is wanted. */
@@ -28,7 +30,7 @@ export class MainWindow {
   #page = new AbortController()
   /** Unset until the page has drawn a screen. */
   #showing: Showing | undefined
-  #unrevealed: Reveal | Open | undefined
+  #unrevealed: Order | undefined
 
   constructor(forge: Promise<Forge>) {
     this.#forge = forge
@@ -53,8 +55,7 @@ export class MainWindow {
 
   /** Shows the task, or with null the inbox. */
   reveal(task: Reveal['task']): void {
-    this.show()
-    this.#point({ topic: 'reveal', task })
+    this.tell({ topic: 'reveal', task })
   }
 
   /** Comes forward for the `forge` command, on its repository if it was run in one. */
@@ -62,10 +63,12 @@ export class MainWindow {
     this.show()
     // macOS would keep the terminal in front.
     if (process.platform === 'darwin') app.focus({ steal: true })
-    if (repository) this.#point({ topic: 'open', ...repository })
+    if (repository) this.tell({ topic: 'open', ...repository })
   }
 
-  #point(change: Reveal | Open): void {
+  /** Comes forward, and gives the page the order once it can hear it. */
+  tell(change: Order): void {
+    this.show()
     if (this.#showing) this.send([change])
     else this.#unrevealed = change
   }
@@ -98,6 +101,14 @@ export class MainWindow {
     return filePaths[0] ?? null
   }
 
+  async saveText(name: string, text: string): Promise<string | null> {
+    if (!this.#window) return null
+    const defaultPath = join(app.getPath('downloads'), name.replaceAll(/[\\/:]/g, ' '))
+    const { filePath } = await dialog.showSaveDialog(this.#window, { defaultPath })
+    if (filePath) await writeFile(filePath, text)
+    return filePath || null
+  }
+
   #create(): void {
     const { maximized, ...bounds } = rememberedBounds()
     const window = new BrowserWindow({
@@ -105,6 +116,7 @@ export class MainWindow {
       minWidth: 1024,
       minHeight: 700,
       title: 'Forge',
+      autoHideMenuBar: true,
       icon,
       backgroundColor: nativeTheme.shouldUseDarkColors ? CANVAS.dark : CANVAS.light,
       webPreferences: {
@@ -115,7 +127,6 @@ export class MainWindow {
       },
     })
     this.#window = window
-    window.setMenuBarVisibility(false)
     if (maximized) window.maximize()
     confine(window.webContents)
     const devServer = app.isPackaged ? undefined : process.env['ELECTRON_RENDERER_URL']

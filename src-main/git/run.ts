@@ -18,6 +18,7 @@ export interface GitOptions {
   /** Even plumbing runs hooks, so they are off unless asked for. */
   hooks?: boolean
   network?: boolean
+  onStderr?: (text: string) => void
   signal?: AbortSignal
   /** Stops git once it has printed more than this, and reports `truncated` instead of a failure. */
   maxBytes?: number
@@ -120,7 +121,8 @@ export async function runGit(
     },
   })
     .env(env)
-    .outputHandler((_binary, stdout) => {
+    .outputHandler((_binary, stdout, stderr) => {
+      if (options.onStderr) stderr.on('data', (chunk: Buffer) => options.onStderr?.(chunk.toString()))
       let size = 0
       stdout.on('data', (chunk: Buffer) => {
         size += chunk.length

@@ -130,6 +130,8 @@ test('fast goes straight to one task, and a feature that waits starts from a bas
   expect((await checkout.iteration()).tasks).toMatchObject([{ status: 'cancelled' }])
   expect(shop.git('branch', '--list', 'feat/checkout')).toContain('feat/checkout')
   expect(await status('SHOP.Checkout')).toBe('planned')
+  await checkout.act('task.restore')
+  expect((await checkout.iteration()).tasks).toMatchObject([{ status: 'working' }])
   expect((await (await build('Cart', { fast: true })).iteration()).slug).toBe('cart-2')
 })
 

@@ -46,6 +46,8 @@ export interface Task {
   /** Null takes the project's way of landing. */
   push: boolean | null
   openPr: boolean | null
+  /** Its id where it was imported from. */
+  source: string | null
   /** The landed commit that it undoes. */
   reverts: string | null
   /** Its text or attachments have changed since the agent was told of them. */
@@ -196,6 +198,8 @@ export interface Rows extends TreeRows, SearchRows {
   viewed: { taskId: number; path: string; mark: string }
   verifications: Verification & { projectId: number; taskId: number | null; tree: string }
   landings: Landing
+  /** Each stretch of time, now over, for which a task waited for a person. */
+  waits: OfTask & { startedAt: number; endedAt: number }
   pullRequests: PullRequestRecord
   iterations: OfTask & Iteration
   artifacts: OfTask & Artifact

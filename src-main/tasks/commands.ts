@@ -125,6 +125,11 @@ export function restoreTask(taskId: number): void {
   const task = allow(taskId, 'restore')
   const parent = parentOf(task)
   if (parent && isClosed(parent)) release(task, parent)
+  // Without its tasks, a coordinator would take the part that had landed for the whole.
+  for (const { id, doneAt } of task.role === 'coordinator' ? childrenOf(taskId) : []) {
+    if (doneAt === null) update('tasks', id, { intent: 'stop' })
+    touch(id)
+  }
   update('tasks', taskId, { intent: 'none' })
   touch(taskId)
 }

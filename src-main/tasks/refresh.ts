@@ -6,7 +6,7 @@ import { CANCEL, raise, withdraw } from '../decisions/decisions.ts'
 import { enqueue } from '../operations/queue.ts'
 import { appSettings } from '../projects/settings.ts'
 import { publish, touch } from '../store/feed.ts'
-import { find, update } from '../store/rows.ts'
+import { find, insert, update } from '../store/rows.ts'
 import { afterCommit, all, db, first } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { behaviourOf, childrenOf, isUnattended } from './behaviour.ts'
@@ -100,6 +100,8 @@ function refresh(taskId: number, moved: boolean): boolean {
     }),
   }
   update('tasks', taskId, derived)
+  if (task.inbox && (!derived.inbox || status !== task.status))
+    insert('waits', { taskId, startedAt: task.since, endedAt: Date.now() })
   if (!isBusy(facts)) {
     doing.delete(taskId)
     afterCommit(() => void endRun(taskId))

@@ -5,9 +5,10 @@ import { useIsTaskGone } from '../data/cards.ts'
 import { act, useRead } from '../data/client.ts'
 import { onDemand } from '../ui/onDemand.tsx'
 import { Toasts } from '../ui/toasts.tsx'
+import { AppCommands } from './commands.tsx'
 import { ErrorBoundary } from './ErrorBoundary.tsx'
 import { Overlay, TaskDialog } from './overlays.tsx'
-import { type Route, useRoute } from './route.ts'
+import { replaceRoute, type Route, useRoute } from './route.ts'
 import { Sidebar } from './Sidebar.tsx'
 
 const AutopilotScreen = onDemand(
@@ -15,6 +16,7 @@ const AutopilotScreen = onDemand(
 )
 const Home = onDemand(async () => (await import('./Home.tsx')).Home)
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen)
+const InsightsScreen = onDemand(async () => (await import('../insights/InsightsScreen.tsx')).InsightsScreen)
 const MemoryScreen = onDemand(async () => (await import('../memory/MemoryScreen.tsx')).MemoryScreen)
 const TreeScreen = onDemand(async () => (await import('../tree/TreeScreen.tsx')).TreeScreen)
 const ProjectScreen = onDemand(async () => (await import('../projects/ProjectScreen.tsx')).ProjectScreen)
@@ -42,6 +44,8 @@ function screenFor(route: Route, project: Project | undefined): ReactElement | u
       return <TreeScreen projectId={route.projectId} kind="workflow" selected={route.key} />
     case 'autopilot':
       return project && <AutopilotScreen project={project} shown={route.night} />
+    case 'insights':
+      return <InsightsScreen projectId={route.projectId} />
     case 'memory':
       return <MemoryScreen projectId={route.projectId} selected={route.name} />
     case 'project':
@@ -64,6 +68,13 @@ export function App(): ReactElement | null {
   const project = overview?.projects.find(({ id }) => id === asked.projectId) ?? overview?.projects[0]
   const route = reachable(asked.route, project, isTaskGone)
 
+  // Saved, so that the next launch reads this board before it knows anything else.
+  const isAtHome = asked.route.screen === 'home'
+  const homeId = project?.id
+  useEffect(() => {
+    if (isAtHome && homeId) replaceRoute({ screen: 'board', projectId: homeId })
+  }, [isAtHome, homeId])
+
   const { screen } = route
   const projectId = 'projectId' in route ? route.projectId : null
   const taskId = 'taskId' in route ? route.taskId : null
@@ -83,6 +94,7 @@ export function App(): ReactElement | null {
       <main className="flex min-w-0 flex-1 flex-col">
         <ErrorBoundary key={`${screen}:${projectId}:${taskId}`}>{screenFor(route, project)}</ErrorBoundary>
       </main>
+      <AppCommands />
       <Overlay />
       <Toasts />
     </div>

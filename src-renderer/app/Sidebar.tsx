@@ -1,35 +1,16 @@
 import { clsx } from 'clsx'
-import {
-  BookOpen,
-  FolderGit2,
-  Inbox,
-  ListTree,
-  type LucideIcon,
-  Moon,
-  Plus,
-  RouteIcon,
-  Settings,
-  SlidersHorizontal,
-  SquareKanban,
-} from 'lucide-react'
+import { FolderGit2, Inbox, type LucideIcon, Plus, Search, Settings } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { dollars } from '#shared/format.ts'
 import type { Overview, Project } from '#shared/project.ts'
 import { isSkill } from '#shared/task.ts'
 import { useTaskKind } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
+import { Button } from '../ui/Button.tsx'
 import { Badge } from '../ui/layout.tsx'
+import { APP_COMMANDS, PROJECT_LINKS } from './commands.tsx'
 import { showAddProject } from './overlays.tsx'
 import { navigate, type Route } from './route.ts'
-
-const PROJECT_LINKS = [
-  { screen: 'board', label: 'Board', icon: SquareKanban },
-  { screen: 'features', label: 'Features', icon: ListTree },
-  { screen: 'workflows', label: 'Workflows', icon: RouteIcon },
-  { screen: 'autopilot', label: 'Autopilot', icon: Moon },
-  { screen: 'memory', label: 'Memory', icon: BookOpen },
-  { screen: 'project', label: 'Project settings', icon: SlidersHorizontal },
-] as const
 
 interface LinkProps {
   icon: LucideIcon
@@ -76,6 +57,7 @@ interface SidebarProps {
 export function Sidebar({ overview, project, route }: SidebarProps): ReactElement {
   const waiting = overview.waiting + (useRead('conflict.list', {}).data?.length ?? 0)
   const { runningAgents, spentTodayUsd, settings } = overview
+  const { palette } = APP_COMMANDS
   const others = overview.projects.filter(({ id }) => id !== project?.id)
   const kind = useTaskKind(route.screen === 'task' ? route.taskId : null)
   const listedIn = kind && isSkill({ kind }) ? 'features' : 'board'
@@ -85,13 +67,17 @@ export function Sidebar({ overview, project, route }: SidebarProps): ReactElemen
       aria-label="Forge"
       className="flex w-40 shrink-0 flex-col gap-0.5 border-r px-2 pb-3 select-none xl:w-46"
     >
-      <button
-        type="button"
-        className="flex h-12.5 shrink-0 items-center px-2 text-lg font-semibold"
-        onClick={() => navigate({ screen: 'home' })}
-      >
-        Forge
-      </button>
+      <div className="flex h-12.5 shrink-0 items-center justify-between pl-2">
+        <span className="text-lg font-semibold">Forge</span>
+        <Button
+          look="quiet"
+          size="small"
+          icon={Search}
+          aria-label={palette.label}
+          keys={palette.keys}
+          onClick={palette.run}
+        />
+      </div>
       <Link
         icon={Inbox}
         label="Inbox"

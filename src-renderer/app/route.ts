@@ -6,7 +6,7 @@ import type { SubjectKind } from '#shared/tree.ts'
 export type TaskTab = 'activity' | 'plan' | 'changes' | 'terminal'
 
 export type Route =
-  | { screen: 'board' | 'project'; projectId: number }
+  | { screen: 'board' | 'project' | 'insights'; projectId: number }
   /** `terminal` is the key of the terminal to show in that tab. */
   | { screen: 'task'; projectId: number; taskId: number; tab: TaskTab; terminal?: string }
   /** `key` is that of the entry on show. */
@@ -25,9 +25,35 @@ export const useRoute = create<{ route: Route; projectId: number | null }>()(
 
 let cameFrom: Route | undefined
 
-export function navigate(route: Route): void {
+const MAX_HISTORY = 100
+const history: Record<-1 | 1, Route[]> = { [-1]: [], 1: [] }
+
+/** Shows the route, and leaves the history as it is. */
+export function replaceRoute(route: Route): void {
   if (route.screen !== 'task') cameFrom = route
   useRoute.setState('projectId' in route ? { route, projectId: route.projectId } : { route })
+}
+
+/** Another tab of a task, or another entry of a tree, is the same place. */
+function placeOf(route: Route): string {
+  return [route.screen, 'projectId' in route && route.projectId, 'taskId' in route && route.taskId].join()
+}
+
+export function navigate(route: Route): void {
+  const left = useRoute.getState().route
+  if (placeOf(left) !== placeOf(route)) {
+    history[-1] = [...history[-1], left].slice(-MAX_HISTORY)
+    history[1] = []
+  }
+  replaceRoute(route)
+}
+
+/** Goes back or forward. */
+export function travel(direction: -1 | 1): void {
+  const next = history[direction].pop()
+  if (!next) return
+  history[direction === 1 ? -1 : 1].push(useRoute.getState().route)
+  replaceRoute(next)
 }
 
 /** A task in review opens on its diff. */

@@ -1,20 +1,23 @@
-import { GitBranch, ListFilter, Plus, SearchX, SquareKanban } from 'lucide-react'
+import { Ellipsis, GitBranch, ListFilter, Plus, SearchX, SquareKanban } from 'lucide-react'
 import { type ReactElement, useRef } from 'react'
 import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
 import type { Result } from '#shared/contract/index.ts'
 import type { Project } from '#shared/project.ts'
 import { type Board, COLUMNS } from '#shared/task.ts'
-import { showTaskDialog } from '../app/overlays.tsx'
+import { showMenu, showTaskDialog } from '../app/overlays.tsx'
 import { useBoard } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
 import { HealthBanner, TrialBanner } from '../projects/banners.tsx'
-import { Button } from '../ui/Button.tsx'
+import { transferActions } from '../transfer/dialogs.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { Input, Select } from '../ui/fields.tsx'
 import { Badge, Empty, Notice, TopBar } from '../ui/layout.tsx'
 import { onDemand } from '../ui/onDemand.tsx'
 import { Segments } from '../ui/Segments.tsx'
 import { Keys, useShortcut } from '../ui/shortcuts.tsx'
 import { Columns } from './Columns.tsx'
+import { SelectionBar } from './selection.tsx'
 
 const TaskGraph = onDemand(async () => (await import('./TaskGraph.tsx')).TaskGraph)
 const TaskList = onDemand(async () => (await import('./TaskList.tsx')).TaskList)
@@ -36,11 +39,11 @@ interface Look {
 const USUAL: Look = { view: 'board', filter: '' }
 
 /** By project, so that it is as it was left after a visit to a task. */
-const useLooks = create<Record<number, Look>>(() => ({}))
+const useLooks = create<Record<number, Look>>()(persist(() => ({}), { name: 'boards' }))
 
 export function BoardScreen({ project }: { project: Project }): ReactElement {
   const look = useLooks((looks) => looks[project.id] ?? USUAL)
-  const change = (part: Partial<Look>): void => useLooks.setState({ [project.id]: { ...look, ...part } })
+  const change = (part: Partial<Look>): void => void useLooks.setState({ [project.id]: { ...look, ...part } })
   const features = useRead('board.features', { projectId: project.id }).data ?? []
   const featureId = features.find(({ id }) => id === look.featureId)?.id
   const { data: board, error } = useBoard(project.id, look.filter.trim(), featureId)
@@ -114,6 +117,13 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
         <Button look="primary" icon={Plus} keys="c" onClick={newTask}>
           New task
         </Button>
+        <IconButton
+          icon={Ellipsis}
+          label="Import and export"
+          aria-haspopup="menu"
+          className="-mx-1.5"
+          onClick={({ currentTarget }) => showMenu(currentTarget, transferActions(project))}
+        />
       </TopBar>
       {/* Its check starts git several times, so the board is read first. */}
       {board && <HealthBanner project={project} />}
@@ -132,6 +142,7 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
           onClear={() => change({ filter: '', featureId: undefined })}
         />
       )}
+      {board && <SelectionBar ids={board.ids} />}
     </>
   )
 }

@@ -95,7 +95,7 @@ function DraggableCard({ card, isFirst }: { card: Card; isFirst: boolean }): Rea
         {...useOpener(card, element, isFirst)}
         className={clsx(
           FRAME,
-          'group relative scroll-my-2',
+          'group relative scroll-my-2 select-none data-selected:border-text data-selected:bg-sunken',
           isLifted ? 'border-dashed border-muted/50 bg-transparent *:opacity-30' : 'hover:border-muted/50',
         )}
       >

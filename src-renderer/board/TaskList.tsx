@@ -33,7 +33,7 @@ function Row({ card, isFirst, showsStatus }: Placing & { card: Card }): ReactEle
     <article
       ref={element}
       {...useOpener(card, element, isFirst)}
-      className="flex h-full items-center gap-3 border-b bg-surface pr-2 pl-4 hover:bg-sunken"
+      className="flex h-full items-center gap-3 border-b bg-surface pr-2 pl-4 select-none hover:bg-sunken data-selected:bg-sunken data-selected:shadow-[inset_3px_0_var(--color-text)]"
     >
       {showsStatus && (
         <span role="img" aria-label={STATUS_LABELS[card.status]}>

@@ -5,6 +5,7 @@ import { openTask } from '../app/route.ts'
 import { cachedCard } from '../data/cards.ts'
 import { act, queries } from '../data/client.ts'
 import { toast } from '../ui/toasts.tsx'
+import { commandAll, useSelection } from './selection.tsx'
 
 /** A card in the air. Nothing changes until it is dropped. */
 export interface Drag {
@@ -76,7 +77,9 @@ export function release(ids: Board['ids']): void {
       if (below !== taskId && aboveId !== taskId) reorder(card, aboveId)
       return
     }
-    default:
-      return act(`task.${drop.effect}`, { taskId })
+    default: {
+      const selected = useSelection.getState().ids
+      return void commandAll(drop.effect, selected.includes(taskId) ? selected : [taskId])
+    }
   }
 }

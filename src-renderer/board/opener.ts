@@ -5,6 +5,7 @@ import { showMenu, showTaskDialog } from '../app/overlays.tsx'
 import { openTask } from '../app/route.ts'
 import { taskActions } from '../app/taskActions.ts'
 import { useCursor } from './keyboard.ts'
+import { toggleSelected, useSelection } from './selection.tsx'
 
 export function showTaskMenu(card: Card, anchor: Element): void {
   const isOpen = card.status !== 'done' && card.status !== 'cancelled'
@@ -18,8 +19,9 @@ export function useOpener(
   card: Card,
   element: RefObject<HTMLElement | null>,
   isFirst: boolean,
-): HTMLAttributes<HTMLElement> & { 'data-task': number } {
+): HTMLAttributes<HTMLElement> & { 'data-task': number; 'data-selected': true | undefined } {
   const hasCursor = useCursor(({ id }) => id === card.id)
+  const isSelected = useSelection(({ ids }) => ids.includes(card.id))
   useEffect(() => {
     // Focus that is in a box or a dialog is never taken.
     const isFree = document.activeElement?.matches('body, [data-task]')
@@ -27,15 +29,19 @@ export function useOpener(
   }, [hasCursor, element])
   return {
     'data-task': card.number,
-    'aria-label': `#${card.number} ${card.title}`,
+    'data-selected': isSelected || undefined,
+    'aria-label': `#${card.number} ${card.title}${isSelected ? ', selected' : ''}`,
     tabIndex: hasCursor || isFirst ? 0 : -1,
     onFocus: () => useCursor.setState({ id: card.id }),
-    onClick({ target }) {
-      if (target instanceof Element && !target.closest('button, a, input, textarea')) openTask(card)
+    onClick({ target, ctrlKey, metaKey, shiftKey }) {
+      if (!(target instanceof Element) || target.closest('button, a, input, textarea')) return
+      if (ctrlKey || metaKey || shiftKey) toggleSelected(card.id, shiftKey)
+      else openTask(card)
     },
     onKeyDown(event) {
       if (event.target !== event.currentTarget || event.defaultPrevented) return
       if (event.key === 'Enter') openTask(card)
+      if (event.key.toLowerCase() === 'x') toggleSelected(card.id, event.shiftKey)
       if (event.key === '.') showTaskMenu(card, event.currentTarget)
     },
     onContextMenu: ({ currentTarget }) => showTaskMenu(card, currentTarget),

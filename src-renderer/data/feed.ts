@@ -37,7 +37,15 @@ function outdatedBy(change: Change): unknown[][] {
           ]
         : []
       const skills = isSkill(change.card) ? [['skill.list', { projectId }]] : []
-      return [...own, ...placed, ['autopilot.report', { projectId }], ...skills, ['inbox'], ['overview']]
+      return [
+        ...own,
+        ...placed,
+        ['autopilot.report', { projectId }],
+        ...skills,
+        ['inbox'],
+        ['overview'],
+        ['cards'],
+      ]
     }
     case 'projects':
       return [

@@ -8,6 +8,7 @@ import { pullRequestNeed } from '#shared/rules.ts'
 import type { InboxItem } from '#shared/task.ts'
 import { useRead } from '../data/client.ts'
 import { ConflictBanner } from '../tree/conflicts.tsx'
+import { Divider } from '../ui/Divider.tsx'
 import { Empty, Notice, TopBar } from '../ui/layout.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { StatusIcon } from '../ui/status.tsx'
@@ -111,6 +112,7 @@ function Waiting({ items }: { items: InboxItem[] }): ReactElement {
           })}
         </div>
       </div>
+      <Divider pane="inbox" side="left" />
       {selected && <InboxDetail key={key} item={selected} />}
     </div>
   )

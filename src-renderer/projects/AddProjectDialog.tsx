@@ -12,6 +12,7 @@ import { Notice } from '../ui/layout.tsx'
 import { isPress } from '../ui/shortcuts.tsx'
 import { WithCode } from '../ui/WithCode.tsx'
 import { useWatchedTrials } from './banners.tsx'
+import { Clone, isCloneUrl } from './Clone.tsx'
 import { BaseBranchField, CommandFields, type ProjectEdits, tidied } from './fields.tsx'
 import { type Identity, IdentityFields, isComplete, NO_IDENTITY } from './repair.tsx'
 
@@ -81,12 +82,11 @@ export function AddProjectDialog({
     setEdits({})
     look.reset()
   }
-  const browse = (): void =>
-    act('desktop.pickFolder', {}, (folder) => {
-      if (!folder) return
-      changePath(folder)
-      inspect(folder)
-    })
+  const take = (folder: string): void => {
+    changePath(folder)
+    inspect(folder)
+  }
+  const browse = (): void => act('desktop.pickFolder', {}, (folder) => folder && take(folder))
 
   const ready = found?.kind === 'ready' ? found : undefined
   const settings = { ...DEFAULT_PROJECT_SETTINGS, ...ready?.suggestions, ...edits }
@@ -123,15 +123,15 @@ export function AddProjectDialog({
           <Field label="Folder">
             <Input
               autoFocus
-              placeholder="The path of a git repository"
+              placeholder="The path of a git repository, or an address to clone"
               value={path}
               onChange={({ target }) => changePath(target.value)}
               onKeyDown={(event) => {
-                if (isPress(event, 'Enter') && path.trim()) inspect(path)
+                if (isPress(event, 'Enter') && path.trim() && !isCloneUrl(path)) inspect(path)
               }}
             />
           </Field>
-          {path.trim() && !found && (
+          {path.trim() && !found && !isCloneUrl(path) && (
             <Button keys="Enter" disabled={look.isPending} onClick={() => inspect(path)}>
               Continue
             </Button>
@@ -140,6 +140,7 @@ export function AddProjectDialog({
             Browse…
           </Button>
         </div>
+        {isCloneUrl(path) && <Clone url={path} onCloned={take} />}
         {look.isPending && <p className="text-sm text-muted">Looking at the folder…</p>}
         {found?.kind === 'known' && <Notice>This repository is already a project.</Notice>}
         {found && 'advice' in found && (

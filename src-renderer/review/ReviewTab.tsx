@@ -13,6 +13,7 @@ import { awaitsReview } from '#shared/rules.ts'
 import type { Card, TaskDetail } from '#shared/task.ts'
 import { act, useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
+import { Divider } from '../ui/Divider.tsx'
 import { Badge, Empty, Notice, type Tone } from '../ui/layout.tsx'
 import { Segments } from '../ui/Segments.tsx'
 import { CommentCard } from './CommentCard.tsx'
@@ -118,7 +119,12 @@ function Review({ card, detail }: { card: Card; detail: TaskDetail }): ReactElem
   const tally = files && (viewed > 0 ? `${viewed} of ${files.length} viewed` : counted(files.length, 'file'))
   return (
     <div className="flex h-full min-h-0 min-w-0 flex-1">
-      {tree && files?.length !== 0 && <FileTree files={files ?? []} />}
+      {tree && files?.length !== 0 && (
+        <>
+          <FileTree files={files ?? []} />
+          <Divider pane="file tree" side="left" />
+        </>
+      )}
       <div className="flex min-w-0 flex-1 flex-col bg-surface">
         <Toolbar onTree={() => setTree(!tree)}>
           {live && <Badge tone="working">Work so far · not yet a revision</Badge>}
@@ -197,6 +203,7 @@ function Review({ card, detail }: { card: Card; detail: TaskDetail }): ReactElem
           </DiffList>
         )}
       </div>
+      {!live && <Divider pane="review panel" side="right" />}
       {!live && (
         <aside aria-label="Review" className="flex w-66 shrink-0 flex-col border-l xl:w-77">
           {sheet && <SidePanel {...{ card, detail, sheet, withheld }} />}

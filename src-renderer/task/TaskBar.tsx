@@ -21,7 +21,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { TopBar } from '../ui/layout.tsx'
 import { Menu, type MenuItem } from '../ui/Menu.tsx'
 import { Segments } from '../ui/Segments.tsx'
-import { keysText, useShortcut } from '../ui/shortcuts.tsx'
+import { keysText, Shortcut, useShortcut } from '../ui/shortcuts.tsx'
 import { StatusBadge } from '../ui/status.tsx'
 import { isByHand, type TaskProps } from './work.ts'
 
@@ -33,11 +33,6 @@ const TABS: Record<TaskTab, { label: string; keys: string }> = {
 }
 
 const PLAN_LABELS: Partial<Record<TaskKind, string>> = { brainstorm: 'Design', iteration: 'Documents' }
-
-function Shortcut({ keys, run }: { keys: string; run: () => void }): null {
-  useShortcut(keys, run)
-  return null
-}
 
 const COMMANDS = {
   start: { icon: Play, keys: 'Mod+g', pending: 'Starting…' },

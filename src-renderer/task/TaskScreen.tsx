@@ -10,6 +10,7 @@ import { ReviewTab } from '../review/ReviewTab.tsx'
 import { SkillPanel } from '../skills/SkillPanel.tsx'
 import { TerminalTab } from '../terminal/TerminalTab.tsx'
 import { Button } from '../ui/Button.tsx'
+import { Divider } from '../ui/Divider.tsx'
 import { Empty } from '../ui/layout.tsx'
 import { ActivityTab } from './ActivityTab.tsx'
 import { SidePanel } from './SidePanel.tsx'
@@ -79,6 +80,7 @@ function OpenTask({ card, detail, route }: TaskProps & { route: TaskRoute }): Re
                 <TerminalTab card={card} detail={detail} chosen={route.terminal} />
               )}
             </div>
+            <Divider key={card.kind} pane="task's details" side="right" />
             {isSkill(card) ? <SkillPanel card={card} /> : <SidePanel card={card} detail={detail} />}
           </>
         )}

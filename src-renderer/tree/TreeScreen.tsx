@@ -5,6 +5,7 @@ import { useRead } from '../data/client.ts'
 import { showNewFeature } from '../iteration/dialogs.tsx'
 import { showSkill } from '../skills/SkillDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { Divider } from '../ui/Divider.tsx'
 import { TopBar } from '../ui/layout.tsx'
 import { Menu } from '../ui/Menu.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
@@ -60,6 +61,7 @@ export function TreeScreen({ projectId, kind, selected }: TreeScreenProps): Reac
       {!!rows?.length && (
         <div className="flex min-h-0 flex-1">
           <Browser projectId={projectId} kind={kind} rows={rows} selected={selected} />
+          <Divider pane="tree" side="left" />
           <EntryPage projectId={projectId} kind={kind} entryKey={selected} />
         </div>
       )}

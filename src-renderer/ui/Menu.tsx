@@ -1,6 +1,6 @@
 import { Menu as Base } from '@base-ui/react/menu'
 import { Ellipsis, type LucideIcon } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { type ReactElement, useEffect } from 'react'
 import { IconButton } from './Button.tsx'
 
 export interface MenuItem {
@@ -9,8 +9,15 @@ export interface MenuItem {
   run: () => void
 }
 
+/** The items of each menu on screen, for the palette. */
+export const mountedMenus = new Set<MenuItem[]>()
+
 /** A list of actions behind a button: the given one, or three dots. */
 export function Menu({ items, trigger }: { items: MenuItem[]; trigger?: ReactElement }): ReactElement {
+  useEffect(() => {
+    mountedMenus.add(items)
+    return () => void mountedMenus.delete(items)
+  }, [items])
   return (
     <Base.Root>
       <Base.Trigger render={trigger ?? <IconButton icon={Ellipsis} label="More actions" />} />

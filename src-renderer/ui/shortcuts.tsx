@@ -28,6 +28,11 @@ export function useShortcut(keys: string, run: (event: KeyboardEvent) => void, e
   }, [enabled])
 }
 
+export function Shortcut({ keys, run }: { keys: string; run: () => void }): null {
+  useShortcut(keys, run)
+  return null
+}
+
 export function keysText(keys: string): string {
   return keys.replace('Mod+', IS_MAC ? '⌘ ' : 'Ctrl ').replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
 }

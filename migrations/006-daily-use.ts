@@ -1,0 +1,9 @@
+import type { Compilable, Kysely } from 'kysely'
+import { integer, reference, table } from './columns.ts'
+
+export function up(db: Kysely<unknown>): Compilable[] {
+  return [
+    db.schema.alterTable('tasks').addColumn('source', 'text'),
+    ...table(db, 'waits', { taskId: reference('tasks'), startedAt: integer, endedAt: integer }),
+  ]
+}

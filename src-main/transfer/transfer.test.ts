@@ -1,0 +1,117 @@
+import { existsSync, mkdtempSync, readdirSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { openWorkspace } from '../../e2e/fixtures/workspace.ts'
+import { readTable } from './table.ts'
+
+const CLEAN = 'Title,Description,Status\nFix VAT,"Round once,\nnot twice",Open\nOld banner,,Done\n'
+
+test.each([
+  [
+    'semicolons',
+    'sep=;\nTitle;Description;Status\nFix VAT;"Round once,\nnot twice";Open\nOld banner;;Done\n',
+  ],
+  [
+    'tabs and CRLF',
+    'Title\tDescription\tStatus\r\nFix VAT\t"Round once,\r\nnot twice"\tOpen\r\nOld banner\t\tDone',
+  ],
+  [
+    'a title above the header, and empty rows',
+    `Tasks\nExported, by hand\n,,\n${CLEAN.replace('\nOld', '\n,,\n\nOld')}`,
+  ],
+  [
+    'other letter cases and spaces',
+    CLEAN.replace('Title,Description,Status', ' SUMMARY ,description,state').replace('Done', 'CLOSED '),
+  ],
+  ['a repeated header', CLEAN.replace('\nOld', '\nTitle,Description,Status\nOld')],
+])('a table with %s reads like a clean one', (_name, text) => {
+  expect(readTable(text).tasks).toEqual(readTable(CLEAN).tasks)
+  expect(readTable(text).tasks).toMatchObject([
+    { title: 'Fix VAT', goal: 'Round once,\nnot twice', closed: false },
+    { title: 'Old banner', closed: true },
+  ])
+})
+
+test.each([
+  ['Who,When\nMe,Now', 'No column holds the titles'],
+  ['Title,Status\nFix VAT, then ship,Open', 'Row 2 has more cells than the header'],
+  ['Title,Status\nOne,Open\n"Two,Open\nThree,Open', 'Row 3 has a quotation mark'],
+])('%j is refused with its cause', (text, cause) => {
+  expect(() => readTable(text)).toThrow(cause)
+})
+
+async function setUp() {
+  const workspace = await openWorkspace()
+  const { call } = workspace
+  const shop = await workspace.addProject()
+  async function bringIn(text, name = '', projectId = shop.projectId) {
+    const { tasks } = await call('import.preview', { projectId, source: { kind: 'text', name, text } })
+    return call('import.apply', { projectId, tasks: tasks.filter(({ closed }) => !closed) })
+  }
+  return {
+    ...workspace,
+    shop,
+    bringIn,
+    list: (projectId = shop.projectId) => call('task.list', { projectId }),
+  }
+}
+
+test("Jira's columns bring criteria and blockers, and a second import adds only what is new", async () => {
+  const { bringIn, list } = await setUp()
+  const header =
+    'Summary,Issue key,Issue id,Status,Status Category,Custom field (Acceptance Criteria),Inward issue link (Blocks),Inward issue link (Blocks)\n'
+  const rows =
+    'Refunds,SHOP-1,11,Ready,To Do,"* Whole\n* Partial",SHOP-2,SHOP-3\nLedger,SHOP-2,12,Ready,To Do,,SHOP-1,\nModel,SHOP-3,13,Shipped,Done,,,\n'
+  expect(await bringIn(header + rows, 'Jira.csv')).toBe(2)
+  expect(
+    await bringIn(
+      `${header}${rows.replace('Refunds', 'Renamed')}Ledger,SHOP-4,14,Ready,To Do,,,\n`,
+      'Jira.csv',
+    ),
+  ).toBe(1)
+  expect(await list()).toMatchObject([
+    { title: 'Refunds', criteria: ['Whole', 'Partial'], after: [2] },
+    { title: 'Ledger', after: [] },
+    { title: 'Ledger' },
+  ])
+})
+
+test('pasted lines and a Markdown list are tasks, once', async () => {
+  const { bringIn, list } = await setUp()
+  expect(await bringIn('Fix VAT, then ship\r\n\r\nAdd search\nadd  search')).toBe(2)
+  expect(await bringIn('# Week\n- [ ] Add search\n- [x] Old\n- [ ] Gift cards')).toBe(1)
+  expect((await list()).map(({ title }) => title)).toEqual(['Fix VAT, then ship', 'Add search', 'Gift cards'])
+})
+
+test('an export holds no formula, and imports as the same tasks', async () => {
+  const { bringIn, list, call, shop, addProject } = await setUp()
+  const { projectId } = shop
+  await call('task.add', { projectId, title: '=SUM(A1)', goal: '@one\n"two"', criteria: ['Größe', 'b, c'] })
+  await call('task.add', { projectId, title: 'Second', after: [1] })
+  const csv = await call('export.tasks', { projectId, format: 'csv' })
+  expect(csv).toContain(`"'=SUM(A1)",todo,"'@one`)
+  expect(await bringIn(csv, 'tasks.csv')).toBe(0)
+
+  const other = (await addProject()).projectId
+  await bringIn(csv, 'tasks.csv', other)
+  const withoutIds = (tasks) => tasks.map((task) => ({ ...task, id: 0 }))
+  expect(withoutIds(await list(other))).toEqual(withoutIds(await list()))
+  expect(JSON.parse(await call('export.tasks', { projectId, format: 'json' }))).toMatchObject([
+    { title: '=SUM(A1)' },
+    { after: [1] },
+  ])
+})
+
+test('a clone gives a folder that can be added, and a failed one leaves nothing', async () => {
+  const { call, shop } = await setUp()
+  const parent = mkdtempSync(join(tmpdir(), 'clones-'))
+  await expect(call('clone.start', { url: `file://${shop.path}-gone`, parent })).rejects.toThrow(
+    'could not be cloned',
+  )
+  await expect(call('clone.start', { url: '--upload-pack=x', parent })).rejects.toThrow('leading dash')
+  expect(readdirSync(parent)).toEqual([])
+  const path = await call('clone.start', { url: `file://${shop.path}`, parent })
+  expect(existsSync(join(path, 'README.md'))).toBe(true)
+  await expect(call('clone.start', { url: `file://${shop.path}`, parent })).rejects.toThrow('already there')
+})
