@@ -1,10 +1,19 @@
-import { existsSync, mkdtempSync, renameSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { execa, execaSync } from 'execa'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { inFolder } from '../e2e/fixtures/repository.ts'
+import { createRepository, inFolder } from '../e2e/fixtures/repository.ts'
 import { family } from '../e2e/fixtures/rig.ts'
 import { check, openWorkspace } from '../e2e/fixtures/workspace.ts'
 import { scriptedAgent } from '../e2e/soak/scripted.ts'
@@ -32,6 +41,12 @@ function smallDisk() {
   return path
 }
 
+/** Gives the way to free the space again. */
+function fill(disk) {
+  expect(() => writeFileSync(join(disk, 'ballast'), Buffer.alloc(17e6))).toThrow('ENOSPC')
+  return () => rmSync(join(disk, 'ballast'), { force: true })
+}
+
 /** Each gives the data folder to use, if it minds, and a way to make writes fail that gives the way back. */
 const UNWRITABLE = {
   'a full disk'() {
@@ -44,8 +59,7 @@ const UNWRITABLE = {
         // SQLite reuses its log, and would need no new space until that is full.
         new Database(dataFolder('forge.db')).exec('pragma wal_checkpoint(truncate)').close()
         if (!data) return (limit(0), () => limit('unlimited'))
-        expect(() => writeFileSync(join(data, 'ballast'), Buffer.alloc(17e6))).toThrow('ENOSPC')
-        return () => rmSync(join(data, 'ballast'), { force: true })
+        return fill(data)
       },
     }
   },
@@ -140,6 +154,21 @@ describe('Forge says what is wrong, and goes on once it is mended, with a reposi
     await task.reaches('done')
   })
 
+  test('is on a full disk', async ({ skip }) => {
+    const disk = smallDisk() ?? skip()
+    const { call, taskNamed } = await setUp()
+    const { path } = createRepository(undefined, { env: { ...process.env, TMPDIR: disk } })
+    const { id: projectId } = await call('project.add', { path, settings: { spare: false } })
+    const free = fill(disk)
+    const task = taskNamed(
+      await call('task.create', { projectId, title: 'Cart', mode: 'manual', start: true }),
+    )
+    expect((await task.decision()).why).toContain('Free some space')
+    free()
+    await task.answer('Retry')
+    expect((await task.reaches('working')).facts.hasWorktree).toBe(true)
+  })
+
   test('is read-only', async ({ skip }) => {
     const { shop, asWindow } = await setUp()
     const task = await shop.byHand('Add a cart', { 'cart.js': 'one\n' })
@@ -207,6 +236,19 @@ describe.runIf(process.platform === 'linux')('a git lock', () => {
   })
 })
 
+test('a worktree that a kill left half registered holds up no other work', async () => {
+  const { shop } = await setUp()
+  const task = await shop.byHand('Add a cart', { 'cart.js': 'one\n' })
+  const other = await shop.byHand('Add a total', { 'total.js': 'one\n' })
+  const registered = inFolder((await other.files()).git('rev-parse', '--absolute-git-dir'))
+  registered.write({ HEAD: `${'0'.repeat(40)}\n`, commondir: '' })
+  expect(() => shop.git('worktree', 'list')).toThrow('commondir')
+  await task.approve()
+  await task.reaches('done')
+  expect((await task.detail()).failures).toEqual([])
+  expect(shop.git('branch', '--list', '*cart')).toBe('')
+})
+
 test('a hook that hangs is ended at its limit, with its last words and Retry', async () => {
   const { shop } = await setUp()
   const reached = join(process.env.HOME, 'hook')
@@ -244,6 +286,49 @@ test('the oldest raw logs go when there are too many, and old Operations go with
   expect(prepared()).toEqual([])
 })
 
+test('idle tasks cost no git process, and an open Decision waits for as long as it takes', async () => {
+  vi.useFakeTimers({
+    toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date'],
+    shouldAdvanceTime: true,
+  })
+  onTestFinished(() => void vi.useRealTimers())
+  const { shop } = await setUp()
+  await shop.byHand('Add a cart', { 'cart.js': 'one\n' })
+  const asking = await shop.byHand('Do nothing', {})
+  const decision = await asking.decision()
+  const active = db.selectFrom('operations').select('id').where('state', 'in', ['pending', 'running'])
+  await vi.waitFor(() => expect(all(active)).toEqual([]), PATIENTLY)
+  const trace = join(process.env.HOME, 'trace')
+  shop.git('config', '--global', 'trace2.normalTarget', trace)
+  onTestFinished(() => void shop.git('config', '--global', '--unset', 'trace2.normalTarget'))
+
+  await vi.advanceTimersByTimeAsync(24 * 3600_000)
+  expect(await asking.decision()).toEqual(decision)
+  shop.git('version')
+  expect(readFileSync(trace, 'utf8').match(/ start .*/g)).toEqual([' start git version'])
+})
+
+test('a worktree that vanished comes back from its checkpoint, and edits after a landing are kept', async () => {
+  const { shop, until, call } = await setUp()
+  const task = await shop.start('Add a cart')
+  await task.reaches('review')
+  rmSync((await task.files()).path, { recursive: true })
+  await task.act('task.send', { text: 'More' })
+  await task.reaches('review')
+  const files = await task.files()
+  expect(files.read('task-1.txt').trim().split('\n')).toHaveLength(2)
+
+  shop.script('.git/hooks/post-merge', `echo late > '${files.path}/late.txt'`)
+  await task.approve()
+  expect((await until(async () => (await task.detail()).failures[0])).message).toContain('did not land')
+  expect(files.read('late.txt')).toBe('late\n')
+  await call('storage.clean', { ids: (await call('storage.list')).map(({ id }) => id) })
+  expect((await task.activity()).at(-1)).toMatchObject({
+    text: expect.stringContaining('Removed'),
+    code: files.path,
+  })
+})
+
 describe('an agent that', () => {
   test.each([
     ['flood', 'more in this turn than Forge keeps'],
@@ -254,7 +339,10 @@ describe('an agent that', () => {
     await until(async () => (await task.act('task.activity', { limit: 1 }))[0]?.body.text?.includes(sign))
     await task.act('task.stop')
     await noProcessLeft()
-    expect(JSON.stringify(await task.activity()).length).toBeLessThan(21e6)
+    // The flood came in 2,000 chunks, which are merged.
+    const activity = await task.activity()
+    expect(activity.length).toBeLessThan(1000)
+    expect(JSON.stringify(activity).length).toBeLessThan(21e6)
     await task.settled()
     await task.act('task.ready')
     await task.reaches('review')

@@ -22,7 +22,7 @@ import { commandHandlers } from './cli/onPath.ts'
 import { serve } from './cli/server.ts'
 import { decisionHandlers, raiseFailedOperation } from './decisions/answer.ts'
 import { cleanUp, expire, expireOldRecords, keepTidy } from './environments/cleanup.ts'
-import { clearStaleLock } from './environments/locks.ts'
+import { mendGit } from './environments/mend.ts'
 import { prepare } from './environments/prepare.ts'
 import { restoreCheckpoint } from './environments/restore.ts'
 import { keepSpare } from './environments/spare.ts'
@@ -183,7 +183,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
   // Nothing new may start in a worktree until what the last launch left running there has ended.
   const started = Promise.all([
     endAllFamilies().then(() =>
-      startOperations({ handlers: OPERATIONS, mend: clearStaleLock, onFailure: raiseFailedOperation }),
+      startOperations({ handlers: OPERATIONS, mend: mendGit, onFailure: raiseFailedOperation }),
     ),
     findInstalled(),
   ])

@@ -112,6 +112,16 @@ describe('stopping', () => {
     expect(JSON.stringify(model.requests.at(-1)?.messages)).toContain('tail -f /dev/null')
   })
 
+  test('before the agent has said a word leaves no conversation that cannot be resumed', async () => {
+    const { shop, until } = await setUp()
+    const task = await shop.start('Cart', [write('a', 'a\n')])
+    await until(async () => (await task.card()).facts.turnRunning)
+    await task.act('task.stop')
+    await task.reaches('working')
+    await task.act('task.start')
+    await task.reaches('review')
+  })
+
   test('settles open questions, and a late answer is told so', async () => {
     const { shop, call } = await setUp()
     const task = await shop.start('Cart', [ask('Which?', ['A', 'B'])])
@@ -318,6 +328,17 @@ describe('a run that fails', () => {
       agent: 'codex',
       text: expect.stringMatching(/I wrote the first half[^]*Add the rest/),
     })
+  })
+
+  test('on a prompt that is too long goes on in a fresh conversation', async () => {
+    const { shop, model } = await setUp()
+    const tooLong = fail(400, 'prompt is too long: 250000 tokens > 200000 maximum')
+    const task = await shop.start('Cart', [tooLong, write('a', 'a\n')])
+    await task.reaches('review')
+    expect(await task.notes()).toContain(
+      'The conversation cannot go on, so a fresh one continues from a summary',
+    )
+    expect(model.requests.at(-1)?.text).toContain('# Task 1: Cart')
   })
 
   test('to resume starts a fresh conversation by itself', async () => {

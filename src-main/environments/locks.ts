@@ -2,16 +2,12 @@ import { readdir, readFile, readlink, realpath, rm, stat } from 'node:fs/promise
 import { uptime } from 'node:os'
 import { basename } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { messageOf } from '#shared/problem.ts'
-import { lockNamedIn } from '../git/advice.ts'
 import { find, get } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import type { Operation } from '../store/tables.ts'
 
 /** Editors that have git built in hold a lock for moments at a time. */
 const WATCH_MS = 500
-/** A lock that keeps coming back has an owner. */
-const MAX_ATTEMPTS = 10
 
 /** The folders in which git could be holding the lock, or nothing if the lock is not on something of Forge's. */
 function placesOfUse(lock: string, { projectId, taskId }: Operation): string[] | undefined {
@@ -52,20 +48,10 @@ async function isStale(lock: string, folders: string[]): Promise<boolean> {
   return now.mtimeMs === mtimeMs && now.ino === ino
 }
 
-/**
- * Deletes the lock that an Operation failed on, if a killed git left it on a worktree, branch or ref of
- * Forge's. Says whether the Operation is worth running again. A lock on the person's own is theirs to judge.
- */
-export async function clearStaleLock(operation: Operation, error: unknown): Promise<boolean> {
-  const lock = lockNamedIn(messageOf(error))
-  const folders = lock && operation.attempts < MAX_ATTEMPTS && placesOfUse(lock, operation)
-  if (!lock || !folders) return false
-  try {
-    if (!(await isStale(lock, folders))) return false
-    await rm(lock)
-    return true
-  } catch (failure) {
-    // Its owner has let go of it meanwhile.
-    return (failure as NodeJS.ErrnoException).code === 'ENOENT'
-  }
+/** Deletes the lock if it is on a worktree, branch or ref of Forge's and has no owner. The person judges their own. */
+export async function clearStaleLock(operation: Operation, lock: string): Promise<boolean> {
+  const folders = placesOfUse(lock, operation)
+  if (!folders || !(await isStale(lock, folders))) return false
+  await rm(lock)
+  return true
 }

@@ -100,7 +100,8 @@ export async function isBranchInUse(repo: string, branch: string): Promise<boole
   const probe =
     'fetch --dry-run --no-write-fetch-head --no-auto-gc --no-recurse-submodules --no-tags --no-prune .'
   const ref = `refs/heads/${branch}`
-  return (await runGit(repo, probe, [`${ref}:${ref}`], { expect: [0, 128] })).code !== 0
+  // It refuses with 128. With 1 it has got past that, and tripped over a worktree that is still being made.
+  return (await runGit(repo, probe, [`${ref}:${ref}`], { expect: [0, 1, 128] })).code === 128
 }
 
 /** Leaves a branch alone if it has moved from `expectedTip` or is in use. */

@@ -32,6 +32,20 @@ test('holds new, force-added and executable files, links and deletions, and leav
   expect(state()).toEqual(before)
 })
 
+test('reads only the files that have changed', async () => {
+  const { work, cwd } = await start({
+    '.gitattributes': '*.txt filter=tell\n',
+    'a.txt': 'a\n',
+    'b.txt': 'b\n',
+  })
+  utimesSync(join(cwd, 'a.txt'), 1, 1)
+  work.git('status')
+  work.git('config', 'filter.tell.clean', 'echo %f >> ~/read; cat')
+  work.write({ 'b.txt': 'edited\n' })
+  await snapshot(cwd, [])
+  expect(readFileSync(join(process.env.HOME, 'read'), 'utf8')).toMatch(/^(b\.txt\n)+$/)
+})
+
 test('sees a same-size edit made in the second that the index was written', async () => {
   const { work, cwd, gitDir } = await start()
   const backdate = (path) => utimesSync(path, 1_000_000, 1_000_000)

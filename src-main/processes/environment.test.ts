@@ -33,6 +33,14 @@ test("a profile that exits, or a missing shell, leaves Forge's own variables", a
   expect(await withProfile('')).toMatchObject({ HOME, PATH })
 })
 
+test('a profile that hangs is given up on', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const env = withProfile('sleep 20; export NOTE=late')
+  await vi.advanceTimersByTimeAsync(60_000)
+  expect(await env).not.toHaveProperty('NOTE')
+})
+
 test('a daemon that the profile starts is neither waited for nor ended', async () => {
   const env = await withProfile('sleep 600 & echo $! > ~/daemon; export NOTE=read')
   const daemon = Number(readFileSync(join(HOME, 'daemon'), 'utf8'))
