@@ -91,12 +91,13 @@ export function endNight(night: NightRow, stoppedBecause: string | null): void {
     touch(child.id)
   }
   publish({ topic: 'projects' })
+  // Whatever the morning's checks say, no agent spends more without a person.
+  update('tasks', task.id, { role: 'implementer', spendLimitUsd: 0 })
   if (task.intent === 'cancel') return
   note(task.id, 'agent', `The night has ended. ${stoppedBecause ?? ''}`.trim())
   if (childrenOf(task.id).every(({ baseCommit }) => baseCommit === null)) return finish(task, null)
   breakOff(task.id, 'The night has ended')
-  // Whatever the morning's checks say, no agent spends more without a person.
-  update('tasks', task.id, { role: 'implementer', intent: 'start', spendLimitUsd: 0 })
+  update('tasks', task.id, { intent: 'start' })
   enqueue('capture', task, { for: 'files' })
 }
 

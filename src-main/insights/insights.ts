@@ -39,7 +39,7 @@ function daysOf(projectId: number, count: number): Day[] {
     if (day) day.landed++
   }
   const turns = tasks
-    .innerJoin('turns', 'taskId', 'tasks.id')
+    .innerJoin('turns', 'turns.taskId', 'tasks.id')
     .select(['startedAt', 'endedAt', 'costUsd', 'outcome'])
   for (const turn of all(turns.where('startedAt', '>=', since))) {
     const day = dayOf(turn.startedAt)
