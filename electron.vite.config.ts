@@ -13,6 +13,7 @@ export default defineConfig({
           index: 'src-main/index.ts',
           cli: 'src-main/cli/index.ts',
           bin: 'src-main/cli/bin.ts',
+          copier: 'src-main/store/copier.ts',
           encoder: 'src-main/tree/search/encoder.ts',
           'sample-agent': 'src-main/sample/agent.ts',
         },

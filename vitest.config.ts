@@ -1,12 +1,14 @@
 import { defineConfig } from 'vitest/config'
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['{shared,migrations,src-main,src-renderer}/**/*.test.ts'],
+    include: [
+      mode === 'fixture' ? 'e2e/populate.ts' : '{shared,migrations,src-main,src-renderer}/**/*.test.ts',
+    ],
     setupFiles: ['e2e/fixtures/scrub.ts'],
     // Limits for a hang, not for speed: the tests start real agents on machines of any size.
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 3,
   },
-})
+}))

@@ -35,4 +35,4 @@ export type Change =
   | { topic: 'open'; folder: string; projectId: number | null }
   /** An entry, memory, proposal or conflict of the project changed, or a task of one of its features. */
   | { topic: 'tree'; projectId: number }
-  | { topic: 'projects' | 'agents' | 'storage' | 'search' }
+  | { topic: 'projects' | 'agents' | 'storage' | 'search' | 'diagnostics' }

@@ -21,6 +21,8 @@ import { writeLauncher } from './cli/launcher.ts'
 import { commandHandlers } from './cli/onPath.ts'
 import { serve } from './cli/server.ts'
 import { decisionHandlers, raiseFailedOperation } from './decisions/answer.ts'
+import { diagnosticsHandlers } from './diagnostics/handlers.ts'
+import { distrustOldRecords } from './diagnostics/restored.ts'
 import { cleanUp, expire, expireOldRecords, keepTidy } from './environments/cleanup.ts'
 import { mendGit } from './environments/mend.ts'
 import { prepare } from './environments/prepare.ts'
@@ -54,8 +56,11 @@ import { diffHandlers } from './reviews/diffs.ts'
 import { reviewHandlers } from './reviews/handlers.ts'
 import { secondOpinion } from './reviews/opinion.ts'
 import { bootstrapBehaviour, brainstormBehaviour, skillHandlers } from './skills/skills.ts'
+import { keepBackedUp } from './store/backups.ts'
+import { reportDamage } from './store/damage.ts'
 import { onTouched, subscribe } from './store/feed.ts'
 import { persist, waitForDisk, whyUnwritable } from './store/persist.ts'
+import { ifRestored } from './store/recovery.ts'
 import { closeStore, openStore, transaction } from './store/store.ts'
 import { setBehaviours } from './tasks/behaviour.ts'
 import { taskHandlers } from './tasks/handlers.ts'
@@ -95,6 +100,7 @@ const METHODS: Handlers<Exclude<MethodName, DesktopMethod>> = {
   ...skillHandlers,
   ...iterationHandlers,
   ...autopilotHandlers,
+  ...diagnosticsHandlers,
 }
 
 const OPERATIONS = {
@@ -172,6 +178,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
   openSearch()
   transaction(() => {
     addUsualInstances()
+    ifRestored(distrustOldRecords)
     recoverRuns()
     recoverChecks()
     expireOldRecords()
@@ -179,6 +186,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     watchNights()
   })
   startWatching(lookAtRemote)
+  const stopBackingUp = keepBackedUp()
   const stopTidying = keepTidy()
   // Nothing new may start in a worktree until what the last launch left running there has ended.
   const started = Promise.all([
@@ -211,7 +219,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
       (value) => ({ ok: true, value }),
       (error: unknown) => {
         if (!(error instanceof Problem)) console.error(`${method} failed.`, error)
-        return { ok: false, message: whyUnwritable(error) ?? messageOf(error) }
+        return { ok: false, message: reportDamage(error) ?? whyUnwritable(error) ?? messageOf(error) }
       },
     )
   const listening = serve(call)
@@ -223,6 +231,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     subscribe,
     detachWindow: detachAll,
     async close() {
+      stopBackingUp()
       await started
       await stopWatching()
       const operations = stopOperations()

@@ -1,5 +1,6 @@
 import { Problem } from '#shared/problem.ts'
 import type { SecretState } from '#shared/secret.ts'
+import { conceal } from './diagnostics/redaction.ts'
 import { loginEnvironment } from './processes/environment.ts'
 import { db, first, run } from './store/store.ts'
 
@@ -61,11 +62,11 @@ export async function readSecret(name: SecretName): Promise<string | null> {
   const { variable, sealed } = recordOf(name) ?? {}
   if (variable) {
     const value = (await loginEnvironment())[variable]
-    if (value) return value
+    if (value) return conceal(value)
     throw new Problem(`$${variable} is not set. Export it in your shell profile, then restart Forge.`)
   }
   try {
-    return sealed ? keychain.decrypt(sealed) : null
+    return sealed ? conceal(keychain.decrypt(sealed)) : null
   } catch {
     throw new Problem(
       'The saved secret cannot be decrypted. Unlock the keychain, or enter it again in Settings.',

@@ -2,16 +2,14 @@ import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type { Instance } from '#shared/agent.ts'
 import { Problem } from '#shared/problem.ts'
+import { conceal, SECRET_NAME, SHORTEST_SECRET } from '../diagnostics/redaction.ts'
 import { type Environment, loginEnvironment } from '../processes/environment.ts'
 import { DRIVERS } from './drivers.ts'
 import type { Purpose } from './preset.ts'
 import { behindShim, expandHome, findProgram } from './program.ts'
 import type { Launch } from './strategy.ts'
 
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL/i
 const REFERENCE = /^\$([A-Za-z_]\w*)$/
-/** Shorter values are switches such as `1` or `true`, and hiding them would garble a log. */
-const SHORTEST_SECRET = 8
 
 function variablesOf(instance: Instance, login: Environment): Environment {
   const entries = Object.entries(instance.variables).map(([name, value]) => {
@@ -55,5 +53,5 @@ export async function resolveLaunch(
   const env = { ...own, ...preset?.env }
   // The Instance's arguments come first, so that its command can be a launcher such as `npx some-agent`.
   const args = [...script, ...instance.args, ...(preset?.args ?? [])]
-  return { command, args, env, secrets: secretsIn(env, instance) }
+  return { command, args, env, secrets: secretsIn(env, instance).map(conceal) }
 }

@@ -61,6 +61,14 @@ function within(cwd: string, path: string): string | null {
   return inside && inside.split(sep)[0] !== '..' && !isAbsolute(inside) ? inside.replaceAll(sep, '/') : null
 }
 
+/** A person must read what will run, in its order, so characters that hide or reorder text are named instead. */
+function spelled(text: string): string {
+  return text.replace(
+    /(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu,
+    (character) => `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`,
+  )
+}
+
 function describe(permission: Permission, cwd: string): Pick<DecisionRequest, 'title' | 'detail'> {
   switch (permission.kind) {
     case 'command':
@@ -96,7 +104,8 @@ export async function permit(asker: Asker, permission: Permission, signal: Abort
   const judgement = judgeFor(asker, permission, involvement)
   if (judgement.verdict === 'allow' && judgement.routine) return { allow: true }
 
-  const described = describe(permission, cwd)
+  const { title, detail } = describe(permission, cwd)
+  const described = { title: spelled(title), detail: detail && spelled(detail) }
   const subject = JSON.stringify(described)
   // What a person allowed after the agent had died is allowed once, when the resumed agent asks again.
   const granted = first(

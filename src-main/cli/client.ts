@@ -63,12 +63,12 @@ async function post(
   return reply.value
 }
 
-/** Starts the app in the tray. Resolves if it leaves because another is running, and rejects if it fails. */
+/** Starts the app. Resolves if it leaves because another is running, and rejects if it fails. */
 async function runApp([command = '', ...args]: string[]): Promise<void> {
   mkdirSync(dataFolder('logs'), { recursive: true, mode: 0o700 })
   const logFile = dataFolder('logs', 'start.log')
   const log = openSync(logFile, 'w')
-  const app = spawn(command, [...args, '--tray'], {
+  const app = spawn(command, args, {
     detached: true,
     stdio: ['ignore', log, log],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
@@ -103,7 +103,9 @@ async function startApp(argv: string[]): Promise<Socket> {
 /** Calls the app, and starts it with `appCommand` if it is not running. */
 export function caller(appCommand: () => string[]): Call {
   return async <M extends MethodName>(method: M, input: Input<M>, signal?: AbortSignal) => {
-    const socket = (await connection()) ?? (await startApp(appCommand()))
+    // A person who asks for the window can answer what it asks as it starts, such as whether to restore.
+    const flags = method === 'desktop.open' && process.stdout.isTTY ? [] : ['--tray']
+    const socket = (await connection()) ?? (await startApp([...appCommand(), ...flags]))
     return (await post(socket, method, input, signal).catch((error: unknown) => {
       if (!hasCode(error, 'ECONNRESET', 'EPIPE')) throw error
       throw new Problem('Forge quit before it answered. Run the command again to start it.')

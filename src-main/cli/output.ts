@@ -10,9 +10,17 @@ export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '')
 }
 
+/** JSON escapes only the first 32 control characters by itself, and a terminal obeys others too. */
+function asJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}
+
 /** Prints the value under `--json`, and otherwise the text. */
 export function print(program: Command, value: unknown, text: string): void {
-  const output = program.opts()['json'] ? JSON.stringify(value, null, 2) : plain(text)
+  const output = program.opts()['json'] ? asJson(value) : plain(text)
   if (output) process.stdout.write(`${output}\n`)
 }
 

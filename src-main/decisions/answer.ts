@@ -4,6 +4,7 @@ import { rulesFor } from '#shared/permissions.ts'
 import { messageOf, Problem } from '#shared/problem.ts'
 import { otherAgents } from '../agents/outcome.ts'
 import { answerMessage, takeWaiter } from '../agents/requests.ts'
+import { askingToRetry, mayRetry } from '../diagnostics/operations.ts'
 import type { Handlers } from '../handlers.ts'
 import { isStep, STEP_FAILURES } from '../operations/kinds.ts'
 import { enqueue, retry } from '../operations/queue.ts'
@@ -124,9 +125,9 @@ export const decisionHandlers: Handlers<'decision.answer' | 'operation.retry'> =
   },
   'operation.retry'({ operationId }) {
     const operation = get('operations', operationId)
-    if (operation.state !== 'failed' || !['cleanup', 'opinion'].includes(operation.kind)) {
-      throw new Problem('That is no longer waiting for a retry.')
-    }
+    if (!mayRetry(operation)) throw new Problem('That is no longer waiting for a retry.')
+    const asking = askingToRetry(operation)
+    if (asking) settle(asking, { by: 'person', answer: 'Retry' })
     retry(operation)
   },
 }

@@ -5,10 +5,11 @@ import type { DesktopMethod } from '#shared/contract/index.ts'
 import { messageOf } from '#shared/problem.ts'
 import type { Forge } from '../forge.ts'
 import type { Handlers } from '../handlers.ts'
+import { damageIn } from '../store/damage.ts'
 import { dataFolder } from '../workspace.ts'
 import { keepAwakeForNights } from './awake.ts'
 import { keychain } from './keychain.ts'
-import { logError } from './log.ts'
+import { logError, writeError } from './log.ts'
 import { applicationMenu } from './menu.ts'
 import { askThenQuit, closeBeforeQuit, quit } from './quit.ts'
 import { MainWindow } from './window.ts'
@@ -19,6 +20,7 @@ function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
   return {
     'desktop.pickFolder': () => window.pickFolder(),
     'desktop.saveText': ({ name, text }) => window.saveText(name, text),
+    'desktop.saveReport': ({ text }) => window.saveReport(text),
     'desktop.showing': (showing) => window.setShowing(showing),
     async 'desktop.open'({ folder }) {
       const { repositoryAt } = await import('../projects/projects.ts')
@@ -52,8 +54,15 @@ async function start(): Promise<void> {
   closeBeforeQuit(opening.promise)
 
   enableCompileCache(dataFolder('electron', 'compiled'))
-  const [{ openForge }, { setKeychain }] = await Promise.all([import('../forge.ts'), import('../secrets.ts')])
+  const [{ openForge }, { setKeychain }, { prepareStore }, { offerRestoreOnDamage }] = await Promise.all([
+    import('../forge.ts'),
+    import('../secrets.ts'),
+    import('../store/recovery.ts'),
+    import('./restore.ts'),
+  ])
   setKeychain(keychain)
+  await prepareStore()
+  offerRestoreOnDamage()
   const forge = openForge(desktopHandlers(window))
   opening.resolve(forge)
   forge.subscribe((changes) => window.send(changes))
@@ -69,10 +78,17 @@ async function start(): Promise<void> {
   flushCompileCache()
 }
 
-function failToStart(error: unknown): void {
-  console.error(messageOf(error))
+async function failToStart(error: unknown): Promise<void> {
+  const damage = damageIn(error)
+  const message = messageOf(damage ?? error)
+  await writeError([message], true)
   // The CLI that asked for the tray prints the message, and must not wait for a click.
-  if (!process.argv.includes(TRAY_ONLY)) dialog.showErrorBox('Forge cannot start', messageOf(error))
+  if (process.argv.includes(TRAY_ONLY)) return app.exit(1)
+  if (damage) {
+    const { offerRestore } = await import('./restore.ts')
+    return offerRestore(damage, 'Quit').then((accepted) => app.exit(accepted ? 0 : 1), failToStart)
+  }
+  dialog.showErrorBox('Forge cannot start', message)
   app.exit(1)
 }
 
@@ -83,7 +99,7 @@ export function runDesktop(): void {
     if (process.env['FORGE_HOME']) process.env['FORGE_HOME'] = dataFolder()
     process.chdir(dataFolder())
   } catch (error) {
-    return failToStart(`The data folder cannot be used: ${messageOf(error)}. Set FORGE_HOME to another.`)
+    return void failToStart(`The data folder cannot be used: ${messageOf(error)}. Set FORGE_HOME to another.`)
   }
   if (process.platform === 'win32') {
     // The installer's `appId`. Without it, no notification is shown.
@@ -94,8 +110,10 @@ export function runDesktop(): void {
   // Electron's lock lives in userData, so one instance runs for each data folder.
   app.setPath('userData', dataFolder('electron'))
   if (!app.requestSingleInstanceLock()) return app.exit()
-  process.on('uncaughtException', logError)
-  process.on('unhandledRejection', logError)
+  // The core knows no log, and reports to the console.
+  console.error = logError
+  process.on('uncaughtException', (error) => logError(error))
+  process.on('unhandledRejection', (error) => logError(error))
   // Spares building the default menu.
   Menu.setApplicationMenu(null)
   start().catch(failToStart)

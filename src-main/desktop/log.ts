@@ -1,9 +1,14 @@
-import { dataFolder } from '../workspace.ts'
+/** Writes to the log, without secrets. `echo` repeats it on stderr. */
+export async function writeError(parts: unknown[], echo: boolean): Promise<void> {
+  try {
+    const entry = await (await import('../diagnostics/log.ts')).writeLog(parts)
+    if (echo) console.warn(entry)
+  } catch {
+    // A failure here would be logged in turn, without end.
+  }
+}
 
-/** Writes to stderr and to `logs/forge.log`, which electron-log rotates at 1 MiB. */
-export function logError(error: unknown): void {
-  void import('electron-log/node').then(({ default: log }) => {
-    log.transports.file.resolvePathFn = () => dataFolder('logs', 'forge.log')
-    log.error(error)
-  })
+/** When the CLI starts the app, stderr is a file with no limit, so only a terminal gets an echo. */
+export function logError(...parts: unknown[]): void {
+  void writeError(parts, process.stderr.isTTY)
 }

@@ -1,6 +1,7 @@
 import { Notification } from 'electron'
 import type { Change } from '#shared/change.ts'
 import icon from '../../build/icons/tray-idle.png?asset'
+import { plain } from '../cli/output.ts'
 import type { Forge } from '../forge.ts'
 import { isQuitting } from './quit.ts'
 import type { MainWindow } from './window.ts'
@@ -19,7 +20,7 @@ function asText(body: string): string {
 }
 
 function nameOf({ card }: Attention): string {
-  return `#${card.number} ${card.title}`
+  return `#${card.number} ${plain(card.title)}`
 }
 
 function reasonOf({ card: { decision }, text }: Attention): string {
@@ -53,7 +54,7 @@ export function notifyOfAttention(forge: Forge, window: MainWindow): void {
     const only = all.length === 1 ? all[0] : undefined
     const notification = new Notification({
       title: only ? nameOf(only) : `${all.length} tasks wait for you`,
-      body: asText(only ? reasonOf(only) : all.slice(-MAX_LINES).map(nameOf).join('\n')),
+      body: asText(only ? plain(reasonOf(only)) : all.slice(-MAX_LINES).map(nameOf).join('\n')),
       icon,
     })
     notification.on('click', () => {

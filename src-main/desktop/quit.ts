@@ -1,7 +1,7 @@
 import { app, BrowserWindow, dialog, type MessageBoxOptions, powerMonitor } from 'electron'
 import { counted } from '#shared/format.ts'
 import type { Forge } from '../forge.ts'
-import { logError } from './log.ts'
+import { writeError } from './log.ts'
 
 let state: 'running' | 'asking' | 'quitting' = 'running'
 
@@ -61,7 +61,7 @@ export function closeBeforeQuit(opening: Promise<Forge>): void {
     event.preventDefault()
     closing ??= opening
       .then((forge) => forge.close())
-      .catch(logError)
+      .catch((error: unknown) => writeError([error], true))
       .then(() => app.exit())
   })
 }

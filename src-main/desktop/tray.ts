@@ -5,6 +5,7 @@ import type { InboxItem } from '#shared/task.ts'
 import idle from '../../build/icons/tray-idle.png?asset'
 import needsYou from '../../build/icons/tray-needs-you.png?asset'
 import working from '../../build/icons/tray-working.png?asset'
+import { plain } from '../cli/output.ts'
 import type { Forge } from '../forge.ts'
 import { askThenQuit, isQuitting } from './quit.ts'
 import type { MainWindow } from './window.ts'
@@ -23,7 +24,7 @@ function iconOf(path: string): Electron.NativeImage {
 }
 
 function labelOf({ card, decision }: InboxItem): string {
-  const title = card.title.replace(/\p{Cc}/gu, ' ')
+  const title = plain(card.title).replaceAll('\t', ' ')
   const short = title.length > MAX_LABEL_CHARS ? `${title.slice(0, MAX_LABEL_CHARS).toWellFormed()}…` : title
   // A single ampersand would mark a mnemonic.
   return `${decision ? 'Needs you' : 'Review'}: #${card.number} ${short.replaceAll('&', '&&')}`

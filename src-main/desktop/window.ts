@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from 'electron'
 import type { Change } from '#shared/change.ts'
@@ -105,6 +106,14 @@ export class MainWindow {
     if (!this.#window) return null
     const defaultPath = join(app.getPath('downloads'), name.replaceAll(/[\\/:]/g, ' '))
     const { filePath } = await dialog.showSaveDialog(this.#window, { defaultPath })
+    if (filePath) await writeFile(filePath, text)
+    return filePath || null
+  }
+
+  async saveReport(text: string): Promise<string | null> {
+    if (!this.#window) return null
+    const defaultPath = join(app.getPath('downloads'), 'forge-report.txt')
+    const { filePath } = await dialog.showSaveDialog(this.#window, { title: 'Save the report', defaultPath })
     if (filePath) await writeFile(filePath, text)
     return filePath || null
   }

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { execa } from 'execa'
+import { conceal } from '../diagnostics/redaction.ts'
 import { loginEnvironment } from '../processes/environment.ts'
 import { appSettings } from '../projects/settings.ts'
 import { readSecret } from '../secrets.ts'
@@ -25,7 +26,7 @@ export async function tokenFor(host: string): Promise<string | null> {
     timeout: GH_LIMIT_MS,
     reject: false,
   })
-  return (!failed && stdout.trim()) || null
+  return (!failed && conceal(stdout.trim())) || null
 }
 
 /** Forge probes no server. One counts as GitHub Enterprise once the person has a token for it. */

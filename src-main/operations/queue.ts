@@ -30,6 +30,7 @@ const running = new Map<number, { lanes: string[]; abort: AbortController; ended
 function setState({ id, taskId, kind }: Operation, values: Partial<Operation>): void {
   update('operations', id, values)
   if (taskId !== null) touch(taskId)
+  else publish({ topic: 'diagnostics' })
   if (kind === 'trial') publish({ topic: 'projects' })
   afterCommit(() => (values.state === 'pending' ? queueMicrotask(startWhatCanRun) : progress.emit('ended')))
 }

@@ -9,6 +9,7 @@ import {
 } from 'kysely'
 import { messageOf, Problem } from '#shared/problem.ts'
 import { migrations } from '../../migrations/index.ts'
+import { damageIn } from './damage.ts'
 import type { Tables } from './tables.ts'
 
 /** Builds queries and never runs one: the functions below do, synchronously. */
@@ -43,11 +44,16 @@ function connected(): Database.Database {
   return connection
 }
 
+export function refuseNewer(version: number): void {
+  if (version > migrations.length)
+    throw new Problem('The database was left as it is, since a newer Forge wrote it. Update Forge.')
+}
+
 export function openStore(file: string): void {
   try {
     connection = new Database(file, { timeout: LOCK_WAIT_MS })
     const version = connection.pragma('user_version', { simple: true }) as number
-    if (version > migrations.length) throw new Error('a newer Forge wrote it. Update Forge')
+    refuseNewer(version)
     connection.pragma('journal_mode = WAL')
     connection.pragma('synchronous = NORMAL')
     connection.pragma('foreign_keys = ON')
@@ -58,7 +64,8 @@ export function openStore(file: string): void {
     })
   } catch (error) {
     closeStore()
-    throw new Problem(`${file} cannot be opened: ${messageOf(error)}.`)
+    if (error instanceof Problem) throw error
+    throw damageIn(error) ?? new Problem(`${file} cannot be opened: ${messageOf(error)}.`)
   }
 }
 

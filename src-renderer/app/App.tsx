@@ -14,6 +14,9 @@ import { Sidebar } from './Sidebar.tsx'
 const AutopilotScreen = onDemand(
   async () => (await import('../autopilot/AutopilotScreen.tsx')).AutopilotScreen,
 )
+const DiagnosticsScreen = onDemand(
+  async () => (await import('../diagnostics/DiagnosticsScreen.tsx')).DiagnosticsScreen,
+)
 const Home = onDemand(async () => (await import('./Home.tsx')).Home)
 const InboxScreen = onDemand(async () => (await import('../inbox/InboxScreen.tsx')).InboxScreen)
 const InsightsScreen = onDemand(async () => (await import('../insights/InsightsScreen.tsx')).InsightsScreen)
@@ -34,6 +37,8 @@ function screenFor(route: Route, project: Project | undefined): ReactElement | u
       return <InboxScreen />
     case 'settings':
       return <SettingsScreen />
+    case 'diagnostics':
+      return <DiagnosticsScreen />
     case 'task':
       return <TaskScreen route={route} />
     case 'board':

@@ -126,7 +126,7 @@ export function Sidebar({ overview, project, route }: SidebarProps): ReactElemen
       <Link
         icon={Settings}
         label="Settings"
-        current={current === 'settings'}
+        current={current === 'settings' || current === 'diagnostics'}
         onClick={() => navigate({ screen: 'settings' })}
       />
     </nav>

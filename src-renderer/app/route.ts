@@ -14,7 +14,7 @@ export type Route =
   /** `night` is the id of the night's task. */
   | { screen: 'autopilot'; projectId: number; night?: number | 'new' }
   | { screen: 'memory'; projectId: number; name?: string }
-  | { screen: 'inbox' | 'settings' | 'home' }
+  | { screen: 'inbox' | 'settings' | 'diagnostics' | 'home' }
 
 /** `projectId` is the project that the sidebar has open, which the inbox and settings leave as it was. */
 export const useRoute = create<{ route: Route; projectId: number | null }>()(

@@ -42,6 +42,7 @@ function outdatedBy(change: Change): unknown[][] {
         ...placed,
         ['autopilot.report', { projectId }],
         ...skills,
+        ['diagnostics.operations'],
         ['inbox'],
         ['overview'],
         ['cards'],
@@ -70,6 +71,8 @@ function outdatedBy(change: Change): unknown[][] {
       ]
     case 'search':
       return [['search.settings'], ['tree.search']]
+    case 'diagnostics':
+      return [['diagnostics.get'], ['diagnostics.operations']]
     case 'storage':
       return [['storage.list']]
     default:

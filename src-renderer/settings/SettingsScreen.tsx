@@ -1,7 +1,10 @@
+import { Stethoscope } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { AppSettings } from '#shared/project.ts'
+import { navigate } from '../app/route.ts'
 import { act, useRead } from '../data/client.ts'
 import { TokenPanel } from '../github/TokenPanel.tsx'
+import { Button } from '../ui/Button.tsx'
 import { Field, Input } from '../ui/fields.tsx'
 import { TopBar } from '../ui/layout.tsx'
 import { Panel, Panels } from '../ui/Panel.tsx'
@@ -47,7 +50,10 @@ export function SettingsScreen(): ReactElement {
   return (
     <>
       <TopBar>
-        <h1 className="font-semibold">Settings</h1>
+        <h1 className="flex-1 font-semibold">Settings</h1>
+        <Button icon={Stethoscope} onClick={() => navigate({ screen: 'diagnostics' })}>
+          Diagnostics
+        </Button>
       </TopBar>
       <Panels>
         <Agents />

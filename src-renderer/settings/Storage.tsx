@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { counted } from '#shared/format.ts'
+import { counted, fileSize } from '#shared/format.ts'
 import type { StorageItem } from '#shared/project.ts'
 import { call, useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
@@ -17,9 +17,7 @@ const PURPOSES: Record<StorageItem['purpose'], string> = {
 }
 
 function sizeOf(items: StorageItem[]): string {
-  const bytes = items.reduce((sum, item) => sum + item.bytes, 0)
-  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`
-  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
+  return fileSize(items.reduce((sum, item) => sum + item.bytes, 0))
 }
 
 export function Storage(): ReactElement {
