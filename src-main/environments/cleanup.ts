@@ -64,14 +64,7 @@ export const cleanUp: Perform<'cleanup'> = async ({ taskId, intent }) => {
   return () => {
     if (existsSync(savedFolder(worktree))) update('worktrees', worktree.id, { state: 'removed' })
     else remove('worktrees', worktree.id)
-    note(
-      taskId,
-      'worktree',
-      spent ? `Removed the branch ${branch} and the worktree` : 'Removed the worktree',
-      {
-        code: cwd,
-      },
-    )
+    note(taskId, 'worktree', 'Removed the worktree', { code: cwd })
     publish({ topic: 'storage' })
   }
 }

@@ -46,6 +46,8 @@ function adviceFor(cwd: string, stderr: string): string | undefined {
   if (lock) return lockAdvice(lock)
   if (/No space left on device|quota exceeded|Out of diskspace/.test(stderr))
     return `The disk is full, so git could not write in ${cwd}. Free some space, then try again.`
+  if (/couldn't write '/.test(stderr))
+    return `Git could not write, most likely because the disk is full. Free some space, then try again.\n${stderr}`
   if (/Read-only file system|insufficient permission/.test(stderr))
     return `Git may not write to the repository of ${cwd}. Make it writable, then try again.\n${stderr}`
   if (/not a git repository|invalid gitfile/.test(stderr)) {
