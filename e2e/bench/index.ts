@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util'
 import { history, idle, streaming } from './activity.ts'
 import { dragging, launch, memory } from './board.ts'
 import { largeDiff } from './review.ts'
+import { scale } from './scale.ts'
 import { search } from './search.ts'
 import { fromNothing, fromSpare } from './worktrees.ts'
 
@@ -22,7 +23,14 @@ const ROWS = [
   { name: 'search', unit: 'ms', budget: 60, measure: search },
 ]
 
-const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true })
+const { values, positionals } = parseArgs({
+  options: { json: { type: 'boolean' }, scale: { type: 'boolean' } },
+  allowPositionals: true,
+})
+if (values.scale) {
+  await scale()
+  process.exit()
+}
 const unknown = positionals.find((asked) => !ROWS.some(({ name }) => name === asked))
 if (unknown) {
   console.error(`There is no row ${unknown}. The rows are: ${ROWS.map(({ name }) => name).join(', ')}.`)

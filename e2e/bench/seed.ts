@@ -44,7 +44,7 @@ export async function withWorkspace({ files = undefined, settings = {}, fill }, 
   try {
     const repository = createRepository(files, { env: sandbox.env })
     const startedAt = join(sandbox.root, 'started-at')
-    process.env = { ...sandbox.env }
+    process.env = { ...sandbox.env, FORGE_ELECTRON: outside.FORGE_ELECTRON }
     await loginEnvironment({ refresh: true })
     const forge = openForge({})
     const call = (method, input) => forge.read(method, input)
@@ -78,7 +78,7 @@ export async function withWorkspace({ files = undefined, settings = {}, fill }, 
           ),
         ),
       )
-    await fill({ call, projectId, addTasks })
+    await fill({ call, projectId, addTasks, repository })
     await forge.close()
     process.env = outside
     return await measure({ env: sandbox.env, root: sandbox.root, repository, projectId, startedAt })
