@@ -23,7 +23,7 @@ function load(fixture) {
 
 function contents(name = 'forge.db') {
   const database = new Database(dataFolder(name), { readonly: true })
-  const column = (query) => database.prepare(query).pluck().all()
+  const column = (query): string[] => database.prepare(query).pluck().all()
   const tables = column("select name from sqlite_schema where type = 'table'")
   const found = {
     schema: column('select sql from sqlite_schema where sql is not null order by name'),

@@ -1,5 +1,4 @@
 import { writeFile } from 'node:fs/promises'
-import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from 'electron'
 import type { Change } from '#shared/change.ts'
