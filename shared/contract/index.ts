@@ -7,7 +7,7 @@ import { githubMethods } from './github.ts'
 import { insightMethods } from './insights.ts'
 import { lifecycleMethods } from './lifecycle.ts'
 import { mcpMethods } from './mcp.ts'
-import { id, line, prose, scriptable, takes, text } from './method.ts'
+import { id, line, scriptable, takes, text } from './method.ts'
 import { projectMethods } from './projects.ts'
 import { reviewMethods } from './reviews.ts'
 import { searchMethods } from './search.ts'
@@ -20,8 +20,6 @@ const desktopMethods = {
   'desktop.pickFolder': takes({}).returns<string | null>(),
   /** Asks where to save the text, and gives that path, or null if the person cancels. */
   'desktop.saveText': takes({ name: line, text: text(2 ** 28) }).returns<string | null>(),
-  /** Asks where to save it, and gives that path unless the person cancels. */
-  'desktop.saveReport': takes({ text: prose }).returns<string | null>(),
   /** Says which task or inbox is on screen, so that no notification repeats it. */
   'desktop.showing': takes({ projectId: id.nullable(), taskId: id.nullable(), screen: line }).returns(),
   /** Shows the window, on the repository that holds the folder if one does. */

@@ -20,7 +20,6 @@ function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
   return {
     'desktop.pickFolder': () => window.pickFolder(),
     'desktop.saveText': ({ name, text }) => window.saveText(name, text),
-    'desktop.saveReport': ({ text }) => window.saveReport(text),
     'desktop.showing': (showing) => window.setShowing(showing),
     async 'desktop.open'({ folder }) {
       const { repositoryAt } = await import('../projects/projects.ts')

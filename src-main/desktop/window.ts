@@ -109,14 +109,6 @@ export class MainWindow {
     return filePath || null
   }
 
-  async saveReport(text: string): Promise<string | null> {
-    if (!this.#window) return null
-    const defaultPath = join(app.getPath('downloads'), 'forge-report.txt')
-    const { filePath } = await dialog.showSaveDialog(this.#window, { title: 'Save the report', defaultPath })
-    if (filePath) await writeFile(filePath, text)
-    return filePath || null
-  }
-
   #create(): void {
     const { maximized, ...bounds } = rememberedBounds()
     const window = new BrowserWindow({
