@@ -173,12 +173,11 @@ describe('Forge says what is wrong, and goes on once it is mended, with a reposi
     const { shop, asWindow } = await setUp()
     const task = await shop.byHand('Add a cart', { 'cart.js': 'one\n' })
     // Modes do not hold root back, and only root may mount.
-    const setWritable = (on) =>
-      process.getuid() === 0
-        ? on
-          ? execaSync('umount', ['--lazy', shop.path])
-          : mount('--bind', '-o', 'ro', shop.path, shop.path) || skip()
-        : execaSync('chmod', ['-R', on ? 'u+w' : 'a-w', shop.path])
+    const setWritable = (on) => {
+      if (process.getuid() !== 0) execaSync('chmod', ['-R', on ? 'u+w' : 'a-w', shop.path])
+      else if (on) execaSync('umount', ['--lazy', shop.path])
+      else if (!mount('--bind', '-o', 'ro', shop.path, shop.path)) skip()
+    }
     setWritable(false)
     let other
     try {

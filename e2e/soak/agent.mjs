@@ -17,7 +17,7 @@ let cancelled = false
 
 const FAULTS = {
   async garbage() {
-    for (const line of [randomBytes(5000), '{"jsonrpc":', '[]', 'null', '\u001b[2J\0'])
+    for (const line of [randomBytes(5000).toString('latin1'), '{"jsonrpc":', '[]', 'null', '\u001b[2J\0'])
       await print(`${line}\n`)
   },
   async line() {
@@ -85,8 +85,10 @@ const METHODS = {
 
 // Like a real agent in the middle of a command, it outlives the program that it talks to.
 process.stdout.on('error', () => {})
-createInterface(process.stdin).on('line', async (line) => {
+createInterface(process.stdin).on('line', (line) => void answer(line))
+
+async function answer(line) {
   const { id, method, params } = JSON.parse(line)
   const result = await METHODS[method]?.(params)
   if (id !== undefined) await send({ id, result })
-})
+}

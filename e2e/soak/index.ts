@@ -3,7 +3,8 @@ import { execa } from 'execa'
 import { killProcessesIn } from '../fixtures/app.ts'
 import { createSandbox } from '../fixtures/sandbox.ts'
 import { endure } from './endurance.ts'
-import { killRepeatedly, KINDS, MOMENTS } from './kills.ts'
+import { killRepeatedly, KINDS, MOMENTS, wiresFor } from './kills.ts'
+import { killAroundPullRequests, PULL_REQUEST_KINDS } from './pullRequests.ts'
 
 const USAGE = `npm run soak -- [kills] [fuzz] [endurance] [OPTION]...    With no part named, all three run.
   --seed N       For the kills and the fuzzing. Random unless given.
@@ -12,6 +13,7 @@ const USAGE = `npm run soak -- [kills] [fuzz] [endurance] [OPTION]...    With no
   --fuzz N       How many times as many inputs as in npm test (50).
   --minutes N    The length of the endurance run (60).`
 
+const ALL_KINDS = [...KINDS, ...PULL_REQUEST_KINDS]
 const FUZZED = ['src-main/git/fuzz.test.ts', 'src-main/agents/translation.test.ts', 'shared/commands.test.ts']
 
 function fail(message): never {
@@ -20,7 +22,7 @@ function fail(message): never {
 }
 
 function readArguments() {
-  const defaults = { seed: Date.now() % 1e6, kinds: KINDS, random: 200, fuzz: 50, minutes: 60 }
+  const defaults = { seed: Date.now() % 1e6, kinds: ALL_KINDS, random: 200, fuzz: 50, minutes: 60 }
   const options = Object.fromEntries(
     Object.entries(defaults).map(([name, value]) => [
       name,
@@ -33,7 +35,7 @@ function readArguments() {
     const kinds = list === 'none' ? [] : list.split(',')
     const [wrong] = [
       ...positionals.filter((name) => !Object.hasOwn(PARTS, name)),
-      ...kinds.filter((kind) => !KINDS.includes(kind)),
+      ...kinds.filter((kind) => !ALL_KINDS.includes(kind)),
       ...Object.values(numbers).filter((value) => !/^\d+$/.test(value)),
     ]
     if (wrong !== undefined) throw new Error(`"${wrong}" is not understood.`)
@@ -44,17 +46,28 @@ function readArguments() {
   }
 }
 
+async function inSandbox(work) {
+  const sandbox = createSandbox()
+  console.log(`If this fails, its files are kept in ${sandbox.root}`)
+  await work(sandbox).finally(() => killProcessesIn(sandbox))
+  sandbox.remove()
+}
+
 const PARTS = {
   async kills({ seed, kinds, random }) {
-    const sandbox = createSandbox()
-    const aimed = kinds.flatMap((kind) => MOMENTS.map((moment) => ({ kind, moment })))
-    console.log(`If this fails, its files are kept in ${sandbox.root}`)
-    try {
-      console.log(await killRepeatedly(sandbox, { seed, aimed, random }, console.log))
-    } finally {
-      killProcessesIn(sandbox)
-    }
-    sandbox.remove()
+    const [aimed, remote] = [KINDS, PULL_REQUEST_KINDS].map((group) =>
+      group
+        .filter((kind) => kinds.includes(kind))
+        .flatMap((kind) => MOMENTS.map((moment) => ({ kind, moment }))),
+    )
+    if (aimed.length + random > 0)
+      await inSandbox(async (sandbox) =>
+        console.log(await killRepeatedly(sandbox, { seed, aimed, random }, console.log)),
+      )
+    if (remote.length > 0)
+      await inSandbox((sandbox) =>
+        killAroundPullRequests(sandbox, wiresFor({ seed, aimed: remote }), console.log),
+      )
   },
   async fuzz({ seed, fuzz }) {
     const env = { FUZZ_SEED: String(seed), FUZZ_SCALE: String(fuzz) }

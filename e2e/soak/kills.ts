@@ -3,7 +3,7 @@ import { checkEnd, checkRestart } from './invariants.ts'
 import { Person } from './person.ts'
 import { Victim } from './victim.ts'
 
-/** Every kind but `push` and `pull`, which only a pull request brings about. `expire` needs a finished task. */
+/** The kinds of Operation in a project that lands locally. */
 export const KINDS =
   'prepare run capture verify opinion update restore land cleanup record spare forecast trial audit export examine walk expire'.split(
     ' ',
@@ -29,13 +29,19 @@ function seeded(seed: number) {
   return () => createHash('sha256').update(`${seed} ${count++}`).digest().readUInt32BE() / 2 ** 32
 }
 
+/** Settles, for each aimed kill, how far into its Operation it comes and whether the app dies alone. */
+export function wiresFor({ seed, aimed }: Omit<Plan, 'random'>) {
+  const random = seeded(-seed)
+  return aimed.map((aim) => ({ ...aim, afterMs: random() * LONGEST_DURING_MS, everything: random() < 0.5 }))
+}
+
 /** Kills the real app as planned while it is busy, and throws at the first promise that a restart breaks. */
 export async function killRepeatedly(sandbox, plan: Plan, report = (_line: string) => {}) {
   const random = seeded(plan.seed)
   const app = new Victim(sandbox)
   const person = new Person(app, random)
 
-  async function restart(what, everything = random() < 0.5) {
+  async function restart(what, everything) {
     await app.kill(everything)
     report(`Killed ${everything ? 'everything' : 'the app'} ${what}`)
     await app.launch()
@@ -44,8 +50,8 @@ export async function killRepeatedly(sandbox, plan: Plan, report = (_line: strin
 
   await app.launch()
   await person.settleIn()
-  for (const { kind, moment } of plan.aimed) {
-    const wire = { kind, moment, afterMs: random() * LONGEST_DURING_MS }
+  for (const wire of wiresFor(plan)) {
+    const { kind, moment, everything } = wire
     if (kind === 'expire') {
       const old = 'select id from tasks where doneAt is not null and checkpoint is not null limit 1'
       await person.work(() => app.sql(old).length > 0, 'land')
@@ -56,7 +62,7 @@ export async function killRepeatedly(sandbox, plan: Plan, report = (_line: strin
       await app.arm(wire)
       await person.work(() => false, kind)
     }
-    await restart(`at ${kind}: ${moment}`)
+    await restart(`at ${kind}: ${moment}`, everything)
   }
   for (let count = 1; count <= plan.random; count++) {
     const everything = random() < 0.5

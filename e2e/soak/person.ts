@@ -117,11 +117,8 @@ export class Person {
     if (facts.intent === 'stop' && !facts.turnRunning && status !== 'review') return call('task.start')
     if (status !== 'review') return
     const { commit } = facts.candidate
-    const chore = CHORES.includes(wanted)
-      ? wanted
-      : wanted
-        ? 'land'
-        : CHORES[Math.floor(this.#random() * CHORES.length)]
+    const aimed = CHORES.includes(wanted) ? wanted : 'land'
+    const chore = wanted ? aimed : CHORES[Math.floor(this.#random() * CHORES.length)]
     if (chore === 'land' || kind === 'autopilot') {
       this.approved.add(commit)
       await call('review.approve', { commit })

@@ -72,7 +72,7 @@ export class Victim {
   }
 
   /** Gives the rows, if the statement has any. */
-  sql(text, ...values): any[] {
+  sql(text, ...values) {
     const reads = !text.startsWith('update')
     // A writer that closes last would repair the database before Forge has to.
     const database = new Database(join(this.sandbox.env.FORGE_HOME, 'forge.db'), { readonly: reads })

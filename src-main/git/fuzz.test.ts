@@ -13,18 +13,10 @@ import { snapshot } from './snapshot.ts'
 import { readStatus } from './status.ts'
 
 /** Whatever separates, quotes or begins something in git's output. */
-const PIECES = [
-  ...[' ', '\t', '\n', '\r', '"', '\\', ':', '-', '+', '?', '!', '*', '[', '0', 'a', '語', '\u2028', ' => '],
-  ...[
-    '@@ -1 +1 @@',
-    'diff --git a/0 b/0',
-    '--- ',
-    '\\ No newline',
-    ':100644 ',
-    'branch refs/heads/',
-    '1\t2\t',
-  ],
-]
+const PIECES =
+  ' |\t|\n|\r|"|\\|:|-|+|?|!|*|[|0|a|語|\u2028| => |@@ -1 +1 @@|diff --git a/0 b/0|--- |\\ No newline|:100644 |branch refs/heads/|1\t2\t'.split(
+    '|',
+  )
 const words = fc
   .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 4 })
   .map((parts) => parts.join(''))
