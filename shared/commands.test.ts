@@ -45,6 +45,10 @@ test.each([
   ['rm -rf dist', ['rm -rf dist']],
   ['node -e "1 + 1"', ['node -e "1 + 1"']],
   ['npm test > log', []],
+  ['cat install.sh | sh -e', []],
+  ['sudo rm -r dist', ['sudo rm -r dist']],
+  ['uv run python a.py', ['uv run python a.py']],
+  ['uv run a.py', ['uv run a.py']],
 ])('Always allow on %j adds %j', (line, prefixes) => {
   expect(prefixesFor(line)).toEqual(prefixes)
 })

@@ -45,13 +45,27 @@ export function isAllowed(line: string, prefixes: string[]): boolean {
 /** `npm run build` is three words that name a job. What follows them is its arguments. */
 const MAX_PREFIX_WORDS = 3
 
-/** The prefixes that "Always allow" would add for the line: none, if no rule could match it. */
+/** What follows one of these is the code that runs or the files that go, so no prefix may end in one. */
+const OPEN_ENDED =
+  /(^|\/)((ba|z|da|k|fi)?sh|pwsh|node|deno|bunx?|[nu][pv]x|python[\d.]*|ruby|perl|php|awk|xargs|env|sudo|time|timeout|nohup|nice|eval|exec|command|dlx|rm)$/
+
+function isOpenEnded(words: string[]): boolean {
+  const last = words.findLast((word) => !word.startsWith('-')) ?? ''
+  // `cargo run` and `vitest run` name a job, where `uv run` waits to be given one.
+  return (
+    OPEN_ENDED.test(last) ||
+    (last === 'run' && /^(uv|poetry|pipenv|pipx|docker|podman|deno|bun|go)$/.test(words[0] ?? ''))
+  )
+}
+
+/** The prefixes that "Always allow" would add for the line: none, if no narrow rule could match it. */
 export function prefixesFor(line: string): string[] {
   const prefixes = (partsOf(line) ?? []).map(({ spelled }) => {
     const end = spelled.findIndex((word, at) => at > 0 && !/^[a-z][\w:-]*$/i.test(word))
     const naming = end < 0 ? spelled : spelled.slice(0, end)
     // A program's name alone, such as `rm` or `node`, would allow far more than the person saw.
-    return (naming.length > 1 ? naming.slice(0, MAX_PREFIX_WORDS) : spelled).join(' ')
+    const short = naming.slice(0, MAX_PREFIX_WORDS)
+    return short.length > 1 && !isOpenEnded(short) ? short : spelled
   })
-  return [...new Set(prefixes)]
+  return prefixes.some(isOpenEnded) ? [] : [...new Set(prefixes.map((words) => words.join(' ')))]
 }

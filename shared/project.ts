@@ -95,9 +95,11 @@ export const DEFAULT_APP_SETTINGS: AppSettings = {
 /** What the sidebar and the tray show. */
 export interface Overview {
   projects: (Project & { working: number })[]
-  /** Open Decisions and reviews, across projects. */
+  /** Open Decisions, reviews and conflicts in the tree, across projects. */
   waiting: number
   runningAgents: number
+  /** Those of them that do not wait for a person. */
+  workingAgents: number
   /** An autopilot night is under way, so the machine is kept awake. */
   nightRunning: boolean
   spentTodayUsd: number

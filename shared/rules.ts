@@ -9,7 +9,8 @@ export function isBusy({ step, turnRunning }: TaskFacts): boolean {
 /** The task has been asked for something that has not begun: a worktree, or a turn. */
 function isDue(facts: TaskFacts): boolean {
   if (facts.intent !== 'start' || facts.pausedUntil !== null) return false
-  return !facts.hasWorktree || (facts.mode === 'agent' && facts.unsentMessages > 0)
+  const hasTurns = facts.mode === 'agent' && facts.role !== 'coordinator'
+  return !facts.hasWorktree || (hasTurns && facts.unsentMessages > 0)
 }
 
 /** The only source of a task's status. */
@@ -92,6 +93,7 @@ export function refusal(facts: TaskFacts, command: Command): string | null {
       return status === 'todo' ? 'It has not started.' : null
     case 'ready':
       if (facts.role !== 'implementer') return 'It has no work of its own to review.'
+      if (facts.planning) return 'Its plan has not been approved, so it has no work to review.'
       if (status === 'review') return 'It is already in review.'
       return facts.step === 'capture' || facts.step === 'verify' ? 'It is on its way to review.' : noWorktree
     case 'send':

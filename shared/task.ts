@@ -73,6 +73,8 @@ export interface TaskFacts {
   /** It has had a worktree. */
   begun: boolean
   hasWorktree: boolean
+  /** Its agent has changed nothing, and may not until a plan is approved. */
+  planning: boolean
   /** The numbers of the dependencies that have not landed. */
   waitsFor: number[]
   step: Step | null
@@ -114,8 +116,8 @@ export interface Card {
   decision: Decision | null
   checks: { passed: number; failed: string[] }
   changedSinceReview: boolean
-  /** What it would really conflict with: other tasks by number, and its target. */
-  conflicts: { tasks: number[]; target: boolean }
+  /** What it would really conflict with: other tasks by number, and its target, or null until that is known. */
+  conflicts: { tasks: number[]; target: boolean | null }
   landedCommit: string | null
   /** The branch of its parent, such as a feature's, if that is where it lands. */
   parentBranch: string | null

@@ -66,6 +66,7 @@ import { setBehaviours } from './tasks/behaviour.ts'
 import { taskHandlers } from './tasks/handlers.ts'
 import { stopWaking, wakePaused } from './tasks/pause.ts'
 import { refreshTasks } from './tasks/refresh.ts'
+import { confineScript } from './tasks/scripts.ts'
 import { terminalHandlers } from './terminals/handlers.ts'
 import { closeTerminals, detachAll } from './terminals/terminals.ts'
 import { transferHandlers } from './transfer/handlers.ts'
@@ -205,6 +206,7 @@ export function openForge(desktop: Handlers<DesktopMethod>): Forge {
     const parsed = method.input.safeParse(input)
     if (!parsed.success) throw new Problem(explain(parsed.error))
     const usual = (): unknown => {
+      if (caller === 'script') confineScript(name as MethodName, parsed.data)
       const result = handlers[name as MethodName](parsed.data, signal)
       // If the commit fails, that is the answer, and nobody waits for this one.
       if (result instanceof Promise) result.catch(() => {})

@@ -81,6 +81,8 @@ export const projectMethods = {
     branches: string[]
     suggestions: Extract<Inspection, { kind: 'ready' }>['suggestions'] | null
   }>(),
+  /** Looks again at what would conflict, in every project. */
+  'project.look': takes({}).returns(),
   /** Runs the setup command and the checks on the base branch. */
   'project.try': takes(ofProject).returns(),
   'project.trial': takes(ofProject).returns<{

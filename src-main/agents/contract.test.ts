@@ -15,17 +15,17 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (driver) => {
     const { model, open, worktree, has, told } = await setUp(driver)
     const agent = await open()
 
-    model.script(write('src/a.txt', 'one\ntwo\n'), run('touch ran.txt'), say('All written.'))
+    model.script(write('src/a.txt', 'one\ntwo\n'), run('touch mine.txt'), say('All written.'))
     expect(await agent.prompt('Remember the walrus.')).toEqual(COMPLETED)
     expect(worktree.read('src/a.txt')).toBe('one\ntwo\n')
-    expect(has('ran.txt')).toBe(true)
+    expect(has('mine.txt')).toBe(true)
     expect(agent.permissions).toMatchObject([
       { kind: 'edit', paths: [join(worktree.path, 'src/a.txt')], preview: expect.stringContaining('+two') },
-      { kind: 'command', command: 'touch ran.txt' },
+      { kind: 'command', command: 'touch mine.txt' },
     ])
     expect(agent.calls()).toMatchObject([
       { kind: 'create', target: 'src/a.txt', state: 'done', added: 2, removed: 0 },
-      { kind: 'command', target: 'touch ran.txt', state: 'done' },
+      { kind: 'command', target: 'touch mine.txt', state: 'done' },
     ])
     expect(agent.said()).toBe('All written.')
     expect(agent.all('notice')).toEqual([])

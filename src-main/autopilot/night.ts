@@ -190,6 +190,7 @@ export const nightBehaviour: Behaviour = {
       options: [{ label: 'Review it', choice: { action: 'dismiss' } }],
     })
   },
+  mayMerge: ({ id }) => nightOf(id).settings.allowMerge,
   checked({ id }, candidate) {
     const failed = first(ofTask('nightRecords', id).where('passed', '=', false))
     if (nightOf(id).settings.allowMerge && !failed) landIfUnheld(candidate, 'gate')

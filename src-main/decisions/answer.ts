@@ -15,7 +15,8 @@ import { afterCommit } from '../store/store.ts'
 import type { DecisionRecord, Operation } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { cancelTask, finish, halt, resume } from '../tasks/commands.ts'
-import { dropDependency } from '../tasks/edit.ts'
+import { isOutdated } from '../tasks/detail.ts'
+import { dropDependency, editTask } from '../tasks/edit.ts'
 import { tellAgent } from '../tasks/messages.ts'
 import { CANCEL, raise, replyBox, settle } from './decisions.ts'
 
@@ -55,8 +56,7 @@ function carryOut(decision: DecisionRecord, choice: Choice, said: string, words:
       return tellAgent(taskId, 'person', paragraphs(words, request.detail && `This is about: ${asked}`))
     case 'switch':
     case 'resume':
-      if (choice.action === 'switch')
-        update('tasks', taskId, { instanceId: get('instances', choice.instanceId).id })
+      if (choice.action === 'switch') editTask(taskId, { instanceId: choice.instanceId })
       else if (choice.message) tellAgent(taskId, 'forge', choice.message)
       update('tasks', taskId, { candidateOpen: false })
       return resume(taskId)
@@ -128,6 +128,7 @@ export const decisionHandlers: Handlers<'decision.answer' | 'operation.retry'> =
     if (!mayRetry(operation)) throw new Problem('That is no longer waiting for a retry.')
     const asking = askingToRetry(operation)
     if (asking) settle(asking, { by: 'person', answer: 'Retry' })
+    if (isOutdated(operation)) throw new Problem('The task is under way again, so it keeps its worktree.')
     retry(operation)
   },
 }

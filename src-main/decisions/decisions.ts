@@ -8,8 +8,8 @@ import { record } from '../tasks/activity.ts'
 export const CANCEL: DecisionOption = { label: 'Cancel the task', choice: { action: 'cancel' } }
 
 /** Lets the person answer with a message to the agent, if the task has one. */
-export function replyBox({ mode }: Task): DecisionRequest['words'] {
-  return mode === 'agent'
+export function replyBox({ mode, role }: Task): DecisionRequest['words'] {
+  return mode === 'agent' && role !== 'coordinator'
     ? { placeholder: 'Tell the agent what to do…', choice: { action: 'reply' } }
     : undefined
 }

@@ -74,6 +74,7 @@ async function start(): Promise<void> {
   notifyOfAttention(forge, window)
   showTray(forge, window)
   keepAwakeForNights(forge)
+  app.on('browser-window-focus', () => void forge.call('project.look', {}, { caller: 'window' }))
   flushCompileCache()
 }
 

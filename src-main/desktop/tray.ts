@@ -40,10 +40,10 @@ export function showTray(forge: Forge, window: MainWindow): void {
   async function refresh(): Promise<void> {
     timer = undefined
     if (isQuitting()) return
-    const { runningAgents, waiting } = await forge.read('overview', {})
+    const { workingAgents, waiting } = await forge.read('overview', {})
     const inbox = waiting > 0 ? (await forge.read('inbox', {})).slice(0, MAX_LISTED) : []
     const summary = [
-      runningAgents > 0 ? `${counted(runningAgents, 'agent')} working` : 'No agent working',
+      workingAgents > 0 ? `${counted(workingAgents, 'agent')} working` : 'No agent working',
       ...(waiting > 0 ? [`${waiting} waiting for you`] : []),
     ].join(', ')
     const state = JSON.stringify([summary, inbox.map((item) => [item.card.id, labelOf(item)])])
@@ -59,7 +59,7 @@ export function showTray(forge: Forge, window: MainWindow): void {
       { label: 'Open Forge', click: () => window.show() },
       { label: 'Quit Forge', click: () => void askThenQuit(forge) },
     ]
-    const calm = runningAgents > 0 ? working : idle
+    const calm = workingAgents > 0 ? working : idle
     tray.setImage(iconOf(waiting > 0 ? needsYou : calm))
     tray.setToolTip(`Forge: ${summary}`)
     tray.setContextMenu(Menu.buildFromTemplate(items))
@@ -68,7 +68,7 @@ export function showTray(forge: Forge, window: MainWindow): void {
 
   const refreshSoon = (): void => void (timer ??= setTimeout(() => void refresh(), REFRESH_DELAY_MS))
   forge.subscribe((changes) => {
-    if (changes.some(({ topic }) => topic === 'task' || topic === 'projects')) refreshSoon()
+    if (changes.some(({ topic }) => ['task', 'projects', 'tree'].includes(topic))) refreshSoon()
   })
   refreshSoon()
 }

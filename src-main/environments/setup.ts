@@ -14,6 +14,8 @@ import { note } from '../tasks/activity.ts'
 import { setDoing } from '../tasks/doing.ts'
 import { runScript } from '../terminals/script.ts'
 import { showTerminal, taskTerminal } from '../terminals/terminals.ts'
+import { saveWork } from './work.ts'
+import { placeOf } from './worktrees.ts'
 
 /** Longer than a cold install of a large project, and short of a night lost to one that hangs. */
 const SETUP_LIMIT_MS = 30 * 60_000
@@ -94,7 +96,9 @@ export async function runSetup(project: Project, worktreeId: number, signal: Abo
   })
   if (modified.length > 0 && taskId !== null) {
     const detail = await git(path, 'diff-index -p HEAD --', [], { maxBytes: 100_000 })
-    note(taskId, 'worktree', 'Undid what setup changed in tracked files', { detail, tone: 'warn' })
+    // A person may have edited files meanwhile, which cannot be told from what setup did.
+    const undo = worktree.state === 'ready' ? (await saveWork(placeOf(taskId))).commit : undefined
+    note(taskId, 'worktree', 'Undid what setup changed in tracked files', { detail, undo, tone: 'warn' })
   }
   await discardChanges(path, modified)
   if (!passed)

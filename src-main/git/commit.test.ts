@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { createRepository } from '../../e2e/fixtures/repository.ts'
 import { addTaskWorktree, createSuperproject, filesIn, hangingHook } from '../../e2e/fixtures/worktree.ts'
-import { changedHooks, commitWork } from './commit.ts'
+import { changedHooks } from '../reviews/hooks.ts'
+import { commitWork } from './commit.ts'
 import { snapshot } from './snapshot.ts'
 
 const MARKERS = '<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n'
@@ -132,6 +133,20 @@ describe('hooks', () => {
       repo.git('config', 'core.hooksPath', hooksPath)
       expect(await paths()).toEqual(['lefthook.yml', 'tools/git/pre-commit'])
     }
+  })
+
+  test('count the scripts and package.json settings behind them, and no other part of it', async () => {
+    const manifest = (more) => JSON.stringify({ ...more, scripts: { lint: 'sh lint.sh', ...more.scripts } })
+    const { repo, work, cwd, base } = await start({ 'package.json': manifest({}) })
+    repo.script('.git/hooks/pre-commit', 'npm run lint')
+    const after = async (files) => {
+      work.write(files)
+      return (await changedHooks(cwd, base, (await snapshot(cwd, [])).tree)).map(({ path }) => path)
+    }
+    const harmless = manifest({ dependencies: { a: '1' }, scripts: { start: 'node app.js' } })
+    expect(await after({ 'package.json': harmless, 'app.js': '', 'lint.sh': '' })).toEqual(['lint.sh'])
+    for (const more of [{ scripts: { prelint: 'x' } }, { 'lint-staged': { '*': 'x' } }])
+      expect(await after({ 'package.json': manifest(more) })).toEqual(['lint.sh', 'package.json'])
   })
 })
 

@@ -1,5 +1,5 @@
 import { readdir, realpath } from 'node:fs/promises'
-import { relative, resolve, sep } from 'node:path'
+import { resolve } from 'node:path'
 import { SUBMODULE_MODE } from '#shared/diff.ts'
 import { listed, outputOf } from './advice.ts'
 import { treeChanges } from './changes.ts'
@@ -31,10 +31,6 @@ export type CommitOutcome =
 
 /** A formatter settles after one pass. A hook that stamps the time into a file never does. */
 const COMMIT_ATTEMPTS = 3
-
-/** What hook managers read from the worktree to decide what to run. */
-const HOOK_SETTINGS =
-  /^(\.husky\/|\.huskyrc|husky\.config\.|(\.config\/|\.)?lefthook(-local)?[./]|\.pre-commit-config\.|\.?prek\.toml|\.overcommit\.yml|\.git-hooks\/|\.?simple-git-hooks\.)|(^|\/)(\.lintstagedrc|lint-staged\.config\.|\.commitlintrc|commitlint\.config\.)/
 
 async function stateRefusal(
   { cwd, branch, mergeFrom }: Work,
@@ -74,7 +70,7 @@ async function contentRefusal(cwd: string, base: string, tree: string): Promise<
 }
 
 /** The folder that git takes this worktree's hooks from, or `null` if it has none at all. */
-async function hooksFolder(cwd: string): Promise<string | null> {
+export async function hooksFolder(cwd: string): Promise<string | null> {
   const [path, configured] = await Promise.all([
     git(cwd, 'rev-parse --git-path hooks', [], { hooks: true }),
     git(cwd, 'config --get-regexp ^hook\\.', [], { expect: [0, 1] }),
@@ -118,24 +114,4 @@ export async function commitWork(work: Work): Promise<CommitOutcome> {
     }
     tree = after.tree
   }
-}
-
-/** The files, changed between `base` and `tree`, that decide what a commit in this worktree runs. */
-export async function changedHooks(
-  cwd: string,
-  base: string,
-  tree: string,
-): Promise<{ path: string; blob: string }[]> {
-  const [top, folder, changes] = await Promise.all([
-    realpath(cwd),
-    hooksFolder(cwd),
-    treeChanges(cwd, base, tree),
-  ])
-  if (!folder) return []
-  // Husky installs its stubs in `_`, and they call the scripts in the folder above.
-  const scripts = relative(top, folder).replaceAll(sep, '/').replace(/\/_$/, '')
-  return changes
-    .filter(({ change }) => change !== 'deleted')
-    .filter(({ path }) => `${path}/`.startsWith(`${scripts}/`) || HOOK_SETTINGS.test(path))
-    .map(({ path, newBlob }) => ({ path, blob: newBlob }))
 }

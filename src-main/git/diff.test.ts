@@ -30,20 +30,23 @@ test('lists additions, deletions, renames, modes and binaries under their exact 
   })
 })
 
-test('a -diff attribute does not hide a text change, and a real binary stays out of the patch', async () => {
-  const repo = createRepository({ '.gitattributes': '*.lock -diff\n', 'deps.lock': 'safe\n' })
-  repo.commit({ 'deps.lock': 'swapped\nin\n', 'new.lock': 'new\n', 'logo.png': PICTURE })
+test.each(['*.lock', '*'])(
+  '%s -diff hides no text, and a real binary stays out of the patch',
+  async (glob) => {
+    const repo = createRepository({ '.gitattributes': `${glob} -diff\n`, 'deps.lock': 'safe\n' })
+    repo.commit({ 'deps.lock': 'swapped\nin\n', 'new.lock': 'new\n', 'logo.png': PICTURE })
 
-  expect(await changedFiles(repo.path, 'HEAD~', 'HEAD')).toMatchObject([
-    { path: 'deps.lock', binary: false, added: 2, removed: 1 },
-    { path: 'logo.png', binary: true },
-    { path: 'new.lock', binary: false, added: 1 },
-  ])
-  const text = await patch(repo.path, 'HEAD~', 'HEAD')
-  expect(text).toContain('-safe\n+swapped\n')
-  expect(text.match(/^Binary files .*/gm)).toEqual(['Binary files /dev/null and b/logo.png differ'])
-  expect(text).not.toContain('\0')
-})
+    expect(await changedFiles(repo.path, 'HEAD~', 'HEAD')).toMatchObject([
+      { path: 'deps.lock', binary: false, added: 2, removed: 1 },
+      { path: 'logo.png', binary: true },
+      { path: 'new.lock', binary: false, added: 1 },
+    ])
+    const text = await patch(repo.path, 'HEAD~', 'HEAD')
+    expect(text).toContain('-safe\n+swapped\n')
+    expect(text.match(/^Binary files .*/gm)).toEqual(['Binary files /dev/null and b/logo.png differ'])
+    expect(text).not.toContain('\0')
+  },
+)
 
 test("the user's diff settings change nothing", async () => {
   const repo = createRepository({ 'é.txt': LINES, '.gitattributes': '*.txt diff=loud\n' })

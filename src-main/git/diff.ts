@@ -9,7 +9,7 @@ import {
 } from '#shared/diff.ts'
 import { Problem } from '#shared/problem.ts'
 import { DIFF_TREE, parseChanges } from './changes.ts'
-import { gitFields, gitLines, runGit } from './run.ts'
+import { git, gitFields, gitLines, runGit } from './run.ts'
 
 /** Far more than a person can review, and little enough to pass to the window. */
 const PATCH_BYTES = 32 * 1024 * 1024
@@ -62,8 +62,13 @@ export async function changedFiles(
   // Git also calls a file binary when an attribute says `-diff`, so those are counted again by content.
   const doubtful = files.filter((file) => file.binary)
   if (doubtful.length === 0) return files
-  const trees = await anonymousTrees(repo, doubtful.map(blobsOf))
-  for (const line of await gitFields(repo, `${DIFF_TREE} -z --numstat`, trees)) {
+  const [trees, gitFolder] = await Promise.all([
+    anonymousTrees(repo, doubtful.map(blobsOf)),
+    git(repo, 'rev-parse --path-format=absolute --git-common-dir'),
+  ])
+  // `*` matches any name, so git is also kept from the files and the index in which it finds attributes.
+  const blind = { env: { GIT_DIR: '.', GIT_INDEX_FILE: 'no-index' } }
+  for (const line of await gitFields(gitFolder, `${DIFF_TREE} -z --numstat`, trees, blind)) {
     const [added, removed, index] = line.split('\t')
     const file = doubtful[Number(index)]
     if (file && added !== '-')

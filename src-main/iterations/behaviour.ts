@@ -108,6 +108,8 @@ export const iterationBehaviour: Behaviour = {
     if (stage?.subject === subject) enter(id, stage.next)
   },
 
+  mayMerge: ({ id }) => iterationOf(id).gates.allowMerge,
+
   checked({ id }, candidate) {
     if (iterationOf(id).gates.allowMerge) landIfUnheld(candidate, 'gate')
   },

@@ -49,7 +49,7 @@ function landed({ task, target, landing }: Attempt, result: string | null): Fini
 function turnedBack({ task }: Attempt, why: string, detail: string): Finish {
   return () => {
     note(task.id, 'landing', why, { detail, tone: 'fail' })
-    enqueue('update', task, { forLanding: true })
+    if (get('tasks', task.id).intent === 'start') enqueue('update', task, { forLanding: true })
   }
 }
 

@@ -1,6 +1,7 @@
 import { enqueue } from '../operations/queue.ts'
 import { persist } from '../store/persist.ts'
 import { find } from '../store/rows.ts'
+import { all, db } from '../store/store.ts'
 
 /** An agent edits in bursts, and each look at its files costs several git processes. */
 const SETTLE_MS = 4000
@@ -22,6 +23,13 @@ function look(): void {
 export function lookSoon(taskId: number): void {
   stale.add(taskId)
   timer ??= setTimeout(look, SETTLE_MS)
+}
+
+/** The person may have committed on a base by hand. */
+export function lookAtTargets(): void {
+  const open = db.selectFrom('tasks').where('status', 'in', ['queued', 'working', 'needs_you', 'review'])
+  for (const project of all(open.where('work', 'is not', null).select('projectId').distinct()))
+    enqueue('forecast', project, { look: [] })
 }
 
 export function stopLooking(): void {

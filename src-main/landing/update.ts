@@ -4,7 +4,8 @@ import { endRun } from '../agents/run.ts'
 import { withdraw } from '../decisions/decisions.ts'
 import { provideWorktree } from '../environments/prepare.ts'
 import { saveWork } from '../environments/work.ts'
-import { isAncestor } from '../git/refs.ts'
+import { mergeTrees } from '../git/merge.ts'
+import { forkPoint, isAncestor } from '../git/refs.ts'
 import { mergeIntoWorktree } from '../git/update.ts'
 import { fetchTarget } from '../github/target.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
@@ -26,6 +27,17 @@ export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, atte
       `${target} was moved back past the commit that this task started from, and the task does not work without the dropped commits. Restore them, or request changes.`,
     )
   }
+  if (place.task.role === 'coordinator') {
+    // It has no agent to resolve them, and its children cannot land on an open merge.
+    const base = await forkPoint(cwd, head, tip, place.base)
+    const { conflicts } = await mergeTrees(cwd, { base, ours: head, theirs: tip })
+    if (conflicts.length > 0) {
+      throw new Problem(
+        `${branch} conflicts with ${target}. Update it once its tasks are done, or merge ${target} by hand in ${cwd}.`,
+        { detail: conflicts.join('\n') },
+      )
+    }
+  }
   const { conflicts } = await mergeIntoWorktree({
     cwd,
     branch,
@@ -37,10 +49,12 @@ export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, atte
 
   return () => {
     const task = get('tasks', taskId)
-    update('tasks', taskId, { candidateOpen: false })
+    update('tasks', taskId, { candidateOpen: false, conflicts: null })
     note(taskId, 'worktree', `Merged ${target} at`, { code: shortId(tip) })
-    if (task.intent === 'cancel') return
-    if (conflicts.length === 0 && !task.candidateOpen)
+    const halted = task.intent === 'cancel' || (task.intent !== 'start' && !intent.atRest)
+    if (halted && conflicts.length > 0)
+      note(taskId, 'worktree', `Conflicts with ${target}`, { detail: conflicts.join('\n'), tone: 'warn' })
+    if (halted || (conflicts.length === 0 && !task.candidateOpen))
       return enqueue('forecast', { projectId: project.id }, { look: [taskId] })
     // What was asked about the old revision no longer holds.
     withdraw(

@@ -10,7 +10,8 @@ export interface Intents {
   capture: { for: 'turn' | 'files' | null; hooks?: 'skip'; discard?: boolean }
   /** `again`: the person asked for the named check, or with `true` for all, to be run again. */
   verify: { candidateId: number; again?: string | true }
-  update: { forLanding?: boolean }
+  /** `atRest`: the task was not under way when this was asked for, so being stopped is no news. */
+  update: { forLanding?: boolean; atRest?: boolean }
   restore: { checkpoint: string }
   /** `merge`: its pull request is open, and GitHub is to merge it. `override`: whatever CI says. */
   land: { landingId: number; merge?: { auto: boolean; override: boolean } }

@@ -2,7 +2,7 @@ import { type Subject, SUBJECT_NAMES } from '#shared/plan.ts'
 import { Problem } from '#shared/problem.ts'
 import { raise, withdraw } from '../decisions/decisions.ts'
 import { touch } from '../store/feed.ts'
-import { get, insert, ofTask, update } from '../store/rows.ts'
+import { get, insert, latest, ofTask, update } from '../store/rows.ts'
 import { all, db, first } from '../store/store.ts'
 import type { Rows, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
@@ -53,6 +53,16 @@ export function askForApproval({ id, taskId, number, subject }: Revision, why: s
     options: [{ label: `Approve the ${name}`, choice: { action: 'approve_plan', revisionId: id } }],
     words: { placeholder: `Ask for changes to the ${name}…`, choice: { action: 'reply' } },
   })
+}
+
+/** Opens again the gate that a Stop closed, unless the agent has had a turn since. Says whether it did. */
+export function reopenGate(taskId: number): boolean {
+  const [gate, revision] = [latest('decisions', taskId), latest('planRevisions', taskId)]
+  if (gate?.request.kind !== 'plan' || gate.resolution?.by !== 'withdrawn' || revision?.approvedAt !== null)
+    return false
+  if ((latest('turns', taskId)?.startedAt ?? 0) > gate.createdAt) return false
+  askForApproval(revision, gate.request.why)
+  return true
 }
 
 export function proposePlan(task: Task, author: Revision['author'], markdown: string): void {

@@ -8,11 +8,13 @@ import { runningNights } from '../autopilot/records.ts'
 import { branchTip } from '../git/refs.ts'
 import { inspectRepository, requireRepository } from '../git/repository.ts'
 import type { Handlers } from '../handlers.ts'
+import { lookAtTargets } from '../landing/lookSoon.ts'
 import { enqueue } from '../operations/queue.ts'
 import { publish, touch } from '../store/feed.ts'
 import { get, update } from '../store/rows.ts'
 import { all, db, first, one, transaction } from '../store/store.ts'
 import { admitQueued, runningAgents, YES } from '../tasks/refresh.ts'
+import { conflictsOf } from '../tree/apply.ts'
 import { dataFolder } from '../workspace.ts'
 import { addProject, findProject, inspect, listProjects, repair, tryProject } from './projects.ts'
 import { relocate, removeProject } from './removal.ts'
@@ -30,8 +32,9 @@ function overview(): Overview {
   const today = db.selectFrom('turns').where('startedAt', '>=', new Date().setHours(0, 0, 0, 0))
   return {
     projects: listProjects().map((project) => ({ ...project, working: working(project.id) })),
-    waiting: one(waiting).count,
+    waiting: one(waiting).count + conflictsOf({}).length,
     runningAgents: runningAgents(),
+    workingAgents: one(count.where('slot', '=', YES).where('status', '!=', 'needs_you')).count,
     nightRunning: runningNights().length > 0,
     spentTodayUsd: one(today.select(({ fn }) => fn<number>('total', ['costUsd']).as('usd'))).usd,
     settings: appSettings(),
@@ -106,6 +109,7 @@ export const projectHandlers: Handlers<
     return { problem, missing: !found, branches: found?.[0].branches ?? [], suggestions: found?.[1] ?? null }
   },
 
+  'project.look': lookAtTargets,
   'project.try': ({ projectId }) => tryProject(get('projects', projectId)),
   'project.trial'({ projectId }) {
     const trials = db

@@ -5,8 +5,8 @@ import { endRun } from '../agents/run.ts'
 import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
 import { provideWorktree } from '../environments/prepare.ts'
 import { discardWork, measureWork, saveWork, unsavedTurns } from '../environments/work.ts'
-import { findPlace, type Place, refsOf } from '../environments/worktrees.ts'
-import { changedHooks, commitWork } from '../git/commit.ts'
+import { findPlace, refsOf } from '../environments/worktrees.ts'
+import { commitWork } from '../git/commit.ts'
 import { pin } from '../git/refs.ts'
 import { enqueue, type Finish, type Perform } from '../operations/queue.ts'
 import { get, insert, latest, ofTask, update } from '../store/rows.ts'
@@ -17,6 +17,7 @@ import { isUnattended } from '../tasks/behaviour.ts'
 import { factsOf } from '../tasks/facts.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { followComments } from './comments.ts'
+import { type ChangedHook, changedHooks } from './hooks.ts'
 import { sensitivePaths } from './sensitive.ts'
 
 export function commitMessage({ message, title }: Task): string {
@@ -30,8 +31,7 @@ function isSettled(taskId: number): boolean {
 }
 
 /** Asks before a hook runs that the task changed, unless the person has allowed exactly these versions. */
-async function askAboutHooks({ task, cwd }: Place, base: string, tree: string): Promise<Finish> {
-  const hooks = await changedHooks(cwd, base, tree)
+function askAboutHooks(task: Task, hooks: ChangedHook[]): Finish {
   const subject = JSON.stringify(hooks)
   if (
     hooks.length === 0 ||
@@ -84,7 +84,7 @@ function recordCandidate(task: Task, found: Omit<Candidate, 'id' | 'number'>): v
   const number = (latest('candidates', task.id)?.number ?? 0) + 1
   const { id, commit, files } = insert('candidates', { taskId: task.id, number, ...found })
   run(db.updateTable('reviews').set({ stale: true }).where('taskId', '=', task.id))
-  update('tasks', task.id, { candidateOpen: true })
+  update('tasks', task.id, { candidateOpen: true, conflicts: null })
   note(task.id, 'revision', 'Captured revision', { code: shortId(commit), aside: counted(files, 'file') })
   enqueue('verify', task, { candidateId: id })
 }
@@ -104,8 +104,9 @@ export const capture: Perform<'capture'> = async ({ taskId, intent }, signal) =>
   const forecast = (): void => enqueue('forecast', { projectId: project.id }, { look: [] })
   if (!wanted || !isSettled(taskId)) return forecast
 
-  const question = intent.hooks === 'skip' ? undefined : await askAboutHooks(place, before.base, saved.tree)
-  if (question) return question
+  const hooks = await changedHooks(cwd, before.base, saved.tree)
+  const question = intent.hooks === 'skip' ? undefined : askAboutHooks(task, hooks)
+  if (question) return () => void (isSettled(taskId) && question())
   const work = { cwd, branch, exclude, message: commitMessage(task), snapshot: saved, mergeFrom: saved.tip }
   const result = await commitWork({ ...work, hooks: intent.hooks !== 'skip', signal })
   if (result.kind !== 'committed') {
@@ -139,15 +140,17 @@ export const capture: Perform<'capture'> = async ({ taskId, intent }, signal) =>
   if (earlier?.tree === tree && earlier.base === base) {
     return () => {
       update('tasks', taskId, { candidateOpen: true })
+      forecast()
       if (intent.for === 'files') enqueue('verify', task, { candidateId: earlier.id })
       else if (isSettled(taskId)) raiseNoChange(task, earlier)
     }
   }
-  const [sensitive, moveComments] = await Promise.all([
+  const [retooled, moveComments] = await Promise.all([
     sensitivePaths(project, base, commit, paths),
     earlier && followComments(project.path, taskId, earlier, { commit, base }),
     pin(project.path, `${refsOf(task, 'candidates')}/${commit}`, commit),
   ])
+  const sensitive = [...new Set([...retooled, ...hooks.map(({ path }) => path)])]
   return () => {
     moveComments?.()
     recordCandidate(task, { commit, tree, base, sensitive, ...size })

@@ -13,10 +13,10 @@ import { unsentMessages } from '../tasks/messages.ts'
 
 export type StoredCandidate = Rows['candidates']
 
-/** It is the task's latest candidate, and no more work has been asked for. */
+/** It is the task's latest candidate, the task is not cancelled, and no more work has been asked for. */
 export function isCurrent({ id, taskId }: StoredCandidate): boolean {
   const { candidateOpen, intent } = get('tasks', taskId)
-  const superseded = intent === 'start' && unsentMessages(taskId).length > 0
+  const superseded = intent === 'cancel' || (intent === 'start' && unsentMessages(taskId).length > 0)
   return candidateOpen && !superseded && latest('candidates', taskId)?.id === id
 }
 
@@ -35,6 +35,7 @@ export async function hasHandEdits({ cwd, exclude }: Place, { tree }: StoredCand
 
 /** The files are no longer the candidate's, so they become a new one. */
 export function recapture(taskId: number): void {
+  if (get('tasks', taskId).intent === 'cancel') return
   note(taskId, 'revision', 'The files were edited after the last revision')
   update('tasks', taskId, { intent: 'start', candidateOpen: false })
   enqueue('capture', get('tasks', taskId), { for: 'files' })

@@ -2,7 +2,7 @@ import { Problem } from '#shared/problem.ts'
 import type { ReviewSheet } from '#shared/review.ts'
 import { isStructured, shortNameOf } from '../agents/instances.ts'
 import type { Handlers } from '../handlers.ts'
-import { lookSoon } from '../landing/lookSoon.ts'
+import { lookAtTargets, lookSoon } from '../landing/lookSoon.ts'
 import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { find, get, latest, ofTask, update } from '../store/rows.ts'
@@ -62,6 +62,7 @@ type Action =
 export const reviewHandlers: Handlers<`review.${Action}`> = {
   'review.sheet': ({ taskId }) => sheetOf(taskId),
   async 'review.look'({ taskId }) {
+    lookAtTargets()
     lookSoon(taskId)
     await lookForEdits(taskId)
   },

@@ -14,7 +14,7 @@ const TOOLING =
 
 const manifest = z.looseObject({ scripts: z.record(z.string(), z.string()).default({}) })
 
-async function readManifest(
+export async function readManifest(
   repo: string,
   commit: string,
   path: string,
@@ -33,6 +33,16 @@ async function toolingOf(repo: string, commit: string, path: string): Promise<st
   )
 }
 
+/** Adds only the scripts that the commands reach: `start` names the program itself, which every task changes. */
+export function withScriptsReached(commands: string[], scripts: Record<string, string> = {}): string[] {
+  const reached = new Set(commands)
+  for (const command of reached) {
+    const words = command.split(/[\s;&|'"]+/).flatMap((word) => [word, `pre${word}`, `post${word}`])
+    for (const [name, line] of Object.entries(scripts)) if (words.includes(name)) reached.add(line)
+  }
+  return [...reached]
+}
+
 /** Those of the changed paths that could make the checks prove less than they did. */
 export async function sensitivePaths(
   { path: repo, settings }: Project,
@@ -40,20 +50,10 @@ export async function sensitivePaths(
   commit: string,
   paths: string[],
 ): Promise<string[]> {
-  const commands = [settings.setupCommand, ...settings.checks.map(({ command }) => command)]
-  const usesScripts = commands.some((command) => /\b(npm|pnpm|yarn|bun)\b/.test(command))
-  const scripts = Object.entries(
-    (usesScripts && (await readManifest(repo, base, 'package.json'))?.scripts) || {},
-  )
-  // Only the scripts that a check reaches: `start` names the program itself, which every task changes.
-  for (const command of commands) {
-    const words = command.split(/[\s;&|]+/).flatMap((word) => [word, `pre${word}`, `post${word}`])
-    commands.push(
-      ...scripts
-        .filter(([name, line]) => words.includes(name) && !commands.includes(line))
-        .map(([, line]) => line),
-    )
-  }
+  const own = [settings.setupCommand, ...settings.checks.map(({ command }) => command)]
+  const usesScripts = own.some((command) => /\b(npm|pnpm|yarn|bun)\b/.test(command))
+  const scripts = usesScripts ? (await readManifest(repo, base, 'package.json'))?.scripts : undefined
+  const commands = withScriptsReached(own, scripts)
   const manifests = paths.filter((path) => /(^|\/)package\.json$/.test(path))
   const retooled = manifests.slice(MAX_MANIFESTS)
   for (const path of manifests.slice(0, MAX_MANIFESTS)) {

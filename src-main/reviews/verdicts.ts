@@ -5,10 +5,10 @@ import type { Authority, Review } from '#shared/review.ts'
 import { requiresCi, takeBackApproval } from '../github/records.ts'
 import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
-import { get, insert, ofTask, update } from '../store/rows.ts'
+import { get, insert, ofTask, remove, update } from '../store/rows.ts'
 import { all } from '../store/store.ts'
 import { note } from '../tasks/activity.ts'
-import { tellAgent } from '../tasks/messages.ts'
+import { tellAgent, unsentMessages } from '../tasks/messages.ts'
 import { latestResults, proofOn, resultsOn } from '../verification/results.ts'
 import { commitMessage } from './capture.ts'
 import { sendDraftComments } from './comments.ts'
@@ -91,6 +91,12 @@ export function approve(taskId: number, commit: string, reason: string | undefin
     'failed'
   if (red && !reason)
     throw new Problem('A required check failed on this revision. To land it anyway, give a reason.')
+  // A Stop can leave these, and the agent would get them in place of the landing.
+  for (const { id, from } of unsentMessages(taskId)) {
+    if (from === 'person')
+      throw new Problem('A message of yours waits for the agent. Take it back, or request changes.')
+    remove('messages', id)
+  }
   const override = (red && reason) || null
   recordVerdict(candidate, 'approved', override ?? '')
   const text = override ? 'You overrode the failed checks and approved' : 'You approved'

@@ -27,7 +27,8 @@ test('Bootstrap proposes, and only what the person accepts enters the tree', asy
   expect((await call('board', { projectId: shop.projectId })).cards).toEqual([])
 
   await task.act('proposal.drop', { ids: [(await task.act('proposal.list'))[1].id] })
-  await task.answer('Accept all that remain')
+  expect((await task.decision()).title).toBe('Accept 2 proposals for the tree?')
+  await task.act('proposal.accept')
   await task.reaches('done')
   expect(await keys()).toEqual(['A.one', 'A.three'])
 })

@@ -5,7 +5,7 @@ import { Problem } from '#shared/problem.ts'
 import { splitPrompt } from '#shared/task.ts'
 import { instanceOf, isStructured } from '../agents/instances.ts'
 import { turnsOf } from '../agents/turns.ts'
-import { raise } from '../decisions/decisions.ts'
+import { openDecisions, raise } from '../decisions/decisions.ts'
 import type { Handlers } from '../handlers.ts'
 import { defineTool } from '../mcp/tool.ts'
 import { addRevision, askForApproval, latestPlan } from '../plans/plans.ts'
@@ -20,13 +20,25 @@ import { writeMemory } from '../tree/edit.ts'
 import { listProposals } from '../tree/proposals.ts'
 import { BOOTSTRAP, BRAINSTORM, HANDOFF } from './prompts.ts'
 
+function acceptTitle(count: number): string {
+  return `Accept ${counted(count, 'proposal')} for the tree?`
+}
+
 export const bootstrapBehaviour: Behaviour = {
   assignment: () => paragraphs(BOOTSTRAP, 'What you add is a proposal until the person accepts it.'),
+  advance(task) {
+    const asked = openDecisions(task.id).find(({ request }) => request.options[0]?.choice.action === 'accept')
+    if (!asked) return false
+    const count = listProposals(task.id).length
+    if (asked.request.title === acceptTitle(count)) return false
+    if (count === 0) finish(task, null)
+    else update('decisions', asked.id, { request: { ...asked.request, title: acceptTitle(count) } })
+    return true
+  },
   afterAssignment({ id }) {
-    const count = listProposals(id).length
     raise(id, {
       kind: 'notice',
-      title: `Accept ${counted(count, 'proposal')} for the tree?`,
+      title: acceptTitle(listProposals(id).length),
       why: 'Open the task to accept or drop them one by one.',
       options: [
         { label: 'Accept all that remain', choice: { action: 'accept' } },

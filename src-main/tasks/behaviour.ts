@@ -17,6 +17,8 @@ export interface Behaviour {
   approved?(task: Task, revision: Rows['planRevisions']): void
   /** Its own candidate has no failed required check. */
   checked?(task: Task, candidate: Rows['candidates']): void
+  /** The person has allowed beforehand that it reaches the base. */
+  mayMerge?(task: Task): boolean
   /** What the implementer of a child is told besides its task. */
   briefChild?(parent: Task): string | false
   childChecked?(parent: Task, candidate: Rows['candidates']): void
@@ -42,6 +44,12 @@ export function childrenOf(taskId: number): Task[] {
 
 export function isClosed({ doneAt, intent }: Task): boolean {
   return doneAt !== null || intent === 'cancel'
+}
+
+/** Its work can reach the base with no person's review. */
+export function landsUnreviewed(task: Task): boolean {
+  const top = parentOf(task) ?? task
+  return task.involvement === 'autonomous' || (behaviourOf(top).mayMerge?.(top) ?? false)
 }
 
 /** Nobody is expected to be there, so what would wait for a person is dealt with or set aside. */

@@ -46,7 +46,7 @@ export function cardOf(task: Task, facts: TaskFacts = factsOf(task)): Card {
       failed: results.filter(({ state }) => state === 'failed').map(({ name }) => name),
     },
     changedSinceReview: candidate !== undefined && lastVerdict(id)?.stale === true,
-    conflicts: task.conflicts ?? { tasks: [], target: false },
+    conflicts: task.conflicts ?? { tasks: [], target: null },
     landedCommit,
     parentBranch: find('tasks', task.parentId)?.branch ?? null,
   }

@@ -9,12 +9,13 @@ import { conversationFor } from '../agents/supervisor.ts'
 import { openDecisions, settle, withdraw } from '../decisions/decisions.ts'
 import { pullRequestOf } from '../github/records.ts'
 import { activeOperations, cancel, ended, enqueue } from '../operations/queue.ts'
+import { reopenGate } from '../plans/plans.ts'
 import { touch } from '../store/feed.ts'
 import { persist, whyUnwritable } from '../store/persist.ts'
-import { get, latest, remove, update } from '../store/rows.ts'
+import { find, get, latest, remove, update } from '../store/rows.ts'
 import { afterCommit, transaction } from '../store/store.ts'
 import type { Operation, Task } from '../store/tables.ts'
-import { carryIntoTree } from '../tree/tasks.ts'
+import { activateIfBuilt, carryIntoTree } from '../tree/tasks.ts'
 import { note } from './activity.ts'
 import { childrenOf, isClosed, parentOf } from './behaviour.ts'
 import { allow, factsOf } from './facts.ts'
@@ -29,7 +30,7 @@ function goOn(task: Task): void {
   const revertsCleanly = task.reverts !== null && task.checkpoint === null
   if (task.role === 'coordinator') {
     for (const child of childrenOf(task.id)) if (child.intent === 'stop' && !isClosed(child)) goOn(child)
-  } else if (task.mode === 'agent' && unsentMessages(task.id).length > 0) return
+  } else if (task.mode === 'agent' && (unsentMessages(task.id).length > 0 || reopenGate(task.id))) return
   else if (candidate) enqueue('verify', task, { candidateId: candidate.id })
   else if (task.mode === 'agent' && !revertsCleanly) askForTurn(task.id)
 }
@@ -65,7 +66,11 @@ export function breakOff(taskId: number, reason: string): Operation[] {
 
 /** Stops the task and leaves it with the intent. Gives the Operations that are now ending. */
 export function halt(taskId: number, intent: Exclude<Intent, 'start'>): Operation[] {
-  const { baseCommit } = get('tasks', taskId)
+  const { baseCommit, conflicts, projectId } = get('tasks', taskId)
+  if (intent !== 'stop' && conflicts) {
+    update('tasks', taskId, { conflicts: null })
+    enqueue('forecast', { projectId }, { look: [] })
+  }
   update('tasks', taskId, { intent: intent === 'stop' && baseCommit === null ? 'none' : intent })
   for (const { id, text, attachments } of unsentMessages(taskId)) {
     if (!text && attachments.length === 0) remove('messages', id)
@@ -109,14 +114,21 @@ function cancelWithChildren(task: Task): void {
   if (pull?.state === 'open')
     note(task.id, 'landing', `Pull request #${pull.number} stays open, and Forge will not merge it`)
   if (task.baseCommit !== null) enqueue('cleanup', task, {})
+  activateIfBuilt(task.featureId)
 }
 
 export function cancelTask(taskId: number): void {
   cancelWithChildren(allow(taskId, 'cancel'))
 }
 
-/** A child that outlives its parent lands where the parent would have. */
+/** A child that outlives its parent lands where the parent would have, for which it has no approval yet. */
 function release({ id, targetBranch }: Task, parent: Task): void {
+  cancel(activeOperations(id).filter(({ kind }) => kind === 'land'))
+  withdraw(id, `#${parent.number} is closed`, ({ request }) =>
+    request.options.some(
+      ({ choice }) => choice.action === 'retry' && find('operations', choice.operationId)?.kind === 'land',
+    ),
+  )
   update('tasks', id, { parentId: null, targetBranch: targetBranch && parent.targetBranch })
   touch(id)
 }
@@ -166,7 +178,8 @@ export function sendMessage(
 /** A turn that is under way is broken off, and taken up again afterwards. */
 export function updateFromBase(taskId: number): void {
   const task = allow(taskId, 'update')
-  if (factsOf(task).turnRunning) {
+  const { turnRunning, step } = factsOf(task)
+  if (turnRunning || step === 'run') {
     breakOff(taskId, 'The task is being updated from its base')
     tellAgent(
       taskId,
@@ -174,7 +187,7 @@ export function updateFromBase(taskId: number): void {
       `Forge interrupted you to merge the latest ${task.targetBranch} into your branch. Carry on.`,
     )
   }
-  enqueue('update', task, {})
+  enqueue('update', task, { atRest: task.intent !== 'start' })
 }
 
 export function rewind(taskId: number, checkpoint: string): void {

@@ -6,7 +6,7 @@ import { pullRequestOf, routeOf } from '../github/records.ts'
 import { latestPlan } from '../plans/plans.ts'
 import { get, latest, ofTask } from '../store/rows.ts'
 import { all } from '../store/store.ts'
-import type { Task } from '../store/tables.ts'
+import type { Operation, Task } from '../store/tables.ts'
 import { terminalsOf } from '../terminals/terminals.ts'
 import { parentOf } from './behaviour.ts'
 import { canTakeOver } from './commands.ts'
@@ -31,11 +31,16 @@ function whereabouts({
   }
 }
 
+/** It is the cleanup of a task that has since been restored and started. */
+export function isOutdated({ kind, taskId }: Operation): boolean {
+  return kind === 'cleanup' && !['todo', 'done', 'cancelled'].includes(get('tasks', taskId).status)
+}
+
 /** The failures that raise no Decision, for as long as nothing of their kind has run since. */
 function standingFailures(taskId: number): TaskDetail['failures'] {
   const operations = all(
     ofTask('operations', taskId).where('kind', 'in', ['cleanup', 'opinion']).orderBy('id'),
-  )
+  ).filter((operation) => !isOutdated(operation))
   return [...new Map(operations.map((operation) => [operation.kind, operation])).values()].flatMap(
     ({ id, state, failure }) => (state === 'failed' ? { id, message: failure ?? '' } : []),
   )

@@ -54,7 +54,7 @@ function setDependencies(task: Task, numbers: number[]): void {
   for (const number of new Set(numbers).difference(new Set(before.map((link) => link.number)))) {
     const other = taskNumbered(task.projectId, number)
     if (other.id === task.id) throw new Problem('A task cannot wait for itself.')
-    if (waitsFor(other.id, task.id))
+    if (waitsFor(other.id, task.id) || other.id === task.parentId)
       throw new Problem(`#${number} already waits for #${task.number}, so neither could ever start.`)
     if (task.baseCommit !== null || isBusy(factsOf(task))) {
       throw new Problem(`#${task.number} has already begun. Use Update from base once #${number} has landed.`)
@@ -81,6 +81,7 @@ function setCriteria(taskId: number, texts: string[]): void {
 function switchMode(task: Task, mode: Task['mode']): void {
   if (isBusy(factsOf(task))) throw new Problem('Stop the task before you change who works on it.')
   update('tasks', task.id, { mode })
+  withdraw(task.id, 'Who works on the task was changed')
   if (mode === 'manual') for (const { id } of unsentMessages(task.id)) remove('messages', id)
   else if (task.intent === 'start' && task.baseCommit === null) resume(task.id)
 }
@@ -91,6 +92,14 @@ export function editTask(taskId: number, changes: Changes): void {
     changes
   const told = taskText(task)
   if (instanceId) get('instances', instanceId)
+  // A model's name means nothing to another agent.
+  if (task.instanceId && instanceId !== undefined && instanceId !== task.instanceId)
+    update('tasks', taskId, { model: null })
+  if (spendLimitUsd !== undefined && spendLimitUsd !== task.spendLimitUsd) {
+    withdraw(taskId, 'The limit was changed', ({ request }) =>
+      request.options.some(({ choice }) => choice.action === 'raise_limit'),
+    )
+  }
   const attachments = [
     ...task.attachments.filter(({ path }) => path !== detach),
     ...(changes.attachments ?? []),

@@ -5,6 +5,7 @@ import type { TaskFacts, TaskLink } from '#shared/task.ts'
 import { publishedOf } from '../github/records.ts'
 import { isStep } from '../operations/kinds.ts'
 import { activeOperations } from '../operations/queue.ts'
+import { needsPlan } from '../plans/plans.ts'
 import { get, latest, ofTask } from '../store/rows.ts'
 import { all, db, first, one } from '../store/store.ts'
 import type { Task, Worktree } from '../store/tables.ts'
@@ -62,6 +63,7 @@ export function factsOf(task: Task): TaskFacts {
     done: task.doneAt !== null,
     begun: task.baseCommit !== null,
     hasWorktree: worktreeOf(id)?.state === 'ready',
+    planning: mode === 'agent' && !task.work?.size.files && needsPlan(task),
     waitsFor: linked(id, 'after').flatMap((link) =>
       carrierOf(link.id, task).doneAt === null ? link.number : [],
     ),

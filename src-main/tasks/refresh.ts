@@ -12,7 +12,7 @@ import type { Task } from '../store/tables.ts'
 import { behaviourOf, childrenOf, isUnattended } from './behaviour.ts'
 import { cardOf } from './card.ts'
 import { doing } from './doing.ts'
-import { factsOf, linked } from './facts.ts'
+import { carrierOf, factsOf, linked } from './facts.ts'
 import { entryPosition } from './position.ts'
 import { isOverLimit, raiseSpending } from './spending.ts'
 
@@ -45,7 +45,7 @@ function hasRoom(task: Task): boolean {
 /** Asks about a cancelled dependency for as long as the task would wait for it in vain. */
 function watchDependencies(task: Task, facts: TaskFacts): boolean {
   if (facts.waitsFor.length === 0 || statusOf(facts) !== 'queued') return false
-  const gone = linked(task.id, 'after').find(({ status }) => status === 'cancelled')
+  const gone = linked(task.id, 'after').find(({ id }) => carrierOf(id, task).status === 'cancelled')
   if (!gone) return false
   const options = [
     {
@@ -56,7 +56,8 @@ function watchDependencies(task: Task, facts: TaskFacts): boolean {
     CANCEL,
   ]
   const why = `This task was to start after "${gone.title}".`
-  raise(task.id, { kind: 'notice', title: `#${gone.number} was cancelled`, why, options }, `after ${gone.id}`)
+  const title = `#${carrierOf(gone.id, task).number} was cancelled`
+  raise(task.id, { kind: 'notice', title, why, options }, `after ${gone.id}`)
   return true
 }
 
@@ -117,13 +118,15 @@ function refresh(taskId: number, moved: boolean): boolean {
     })
   }
   if (status !== task.status && [status, task.status].some((end) => end === 'done' || end === 'cancelled')) {
-    for (const { id } of [task, ...childrenOf(taskId)].flatMap((each) => linked(each.id, 'blocks'))) {
-      withdraw(id, `#${task.number} was restored`, ({ subject }) => subject === `after ${taskId}`)
-      touch(id)
+    for (const awaited of [task, ...childrenOf(taskId).filter(({ doneAt }) => doneAt !== null)]) {
+      for (const { id } of linked(awaited.id, 'blocks')) {
+        withdraw(id, `#${task.number} was restored`, ({ subject }) => subject === `after ${awaited.id}`)
+        touch(id)
+      }
     }
   }
   if (task.parentId !== null) touch(task.parentId)
-  return (task.slot && !derived.slot) || (task.inbox && !derived.inbox)
+  return (task.slot && !derived.slot) || (task.inbox && (!derived.inbox || status !== task.status))
 }
 
 /** Starts queued tasks while there is room: first those that have begun, then from the top. */

@@ -6,6 +6,7 @@ import {
   type SubjectKind,
   type Values,
 } from '#shared/tree.ts'
+import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, remove, update } from '../store/rows.ts'
 import { all } from '../store/store.ts'
 import { applyEdit, type Edit, storedValues } from './apply.ts'
@@ -88,6 +89,7 @@ export function dropProposals(taskId: number, ids?: number[]): ProposalRecord[] 
   const proposals = chosen(taskId, ids)
   for (const { id } of proposals) remove('proposals', id)
   if (proposals.length > 0) treeChanged(get('tasks', taskId).projectId)
+  touch(taskId)
   return proposals
 }
 

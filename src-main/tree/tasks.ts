@@ -36,7 +36,7 @@ function hasReachedBase(task: Task): boolean {
   return task.doneAt !== null && (!parent || hasReachedBase(parent))
 }
 
-function activateIfBuilt(featureId: number | null): void {
+export function activateIfBuilt(featureId: number | null): void {
   const feature = find('entries', featureId)
   if (feature?.status !== 'planned') return
   const tasks = taskIdsOf(feature.id)

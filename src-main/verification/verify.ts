@@ -69,7 +69,8 @@ export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId,
   const checks = project.settings.checks.filter((check) =>
     again ? again === true || again === check.name : resultOf(check, known)?.state !== 'passed',
   )
-  if (!isCurrent(candidate)) return
+  // A capture that was too far on to be stopped asks for this all the same.
+  if (!isCurrent(candidate) || (task.intent !== 'start' && !again)) return
   if (checks.length === 0) return () => afterChecks(candidate)
 
   const place = await provideWorktree(taskId, signal)

@@ -5,7 +5,6 @@ import { dollars } from '#shared/format.ts'
 import type { Overview, Project } from '#shared/project.ts'
 import { isSkill } from '#shared/task.ts'
 import { useTaskKind } from '../data/cards.ts'
-import { useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Badge } from '../ui/layout.tsx'
 import { APP_COMMANDS, PROJECT_LINKS } from './commands.tsx'
@@ -55,8 +54,7 @@ interface SidebarProps {
 }
 
 export function Sidebar({ overview, project, route }: SidebarProps): ReactElement {
-  const waiting = overview.waiting + (useRead('conflict.list', {}).data?.length ?? 0)
-  const { runningAgents, spentTodayUsd, settings } = overview
+  const { waiting, runningAgents, spentTodayUsd, settings } = overview
   const { palette } = APP_COMMANDS
   const others = overview.projects.filter(({ id }) => id !== project?.id)
   const kind = useTaskKind(route.screen === 'task' ? route.taskId : null)

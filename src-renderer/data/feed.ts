@@ -63,6 +63,7 @@ function outdatedBy(change: Change): unknown[][] {
       return [['agent.list'], ['card'], ['task.get']]
     case 'tree':
       return [
+        ['overview'],
         ...TREE_READS.map((method) => [method, { projectId: change.projectId }]),
         ['tree.impact'],
         ['iteration.list'],

@@ -121,7 +121,7 @@ function Waiting({ items }: { items: InboxItem[] }): ReactElement {
 export function InboxScreen(): ReactElement {
   const { data: items, error } = useRead('inbox', {})
   const conflicts = useRead('conflict.list', {}).data
-  const working = useRead('overview', {}).data?.runningAgents
+  const working = useRead('overview', {}).data?.workingAgents
   return (
     <div className="flex h-full min-w-0 flex-1 flex-col">
       <TopBar>

@@ -45,7 +45,10 @@ function Revision({ card, detail, sheet: { candidate }, open }: PartProps): Reac
         <code title={candidate.commit}>{shortId(candidate.commit)}</code>
         <LineCounts {...candidate} />
       </p>
-      {open && (
+      {open && target === null && (
+        <p className="text-sm wrap-anywhere text-muted">Not yet compared with {detail.targetBranch}</p>
+      )}
+      {open && target !== null && (
         <p className={`text-sm wrap-anywhere ${target ? 'text-fail' : 'text-pass'}`}>
           {target ? 'Conflicts with' : 'Merges cleanly into'} {detail.targetBranch}
         </p>

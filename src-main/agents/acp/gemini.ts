@@ -14,18 +14,17 @@ const MODES: Record<Access, string> = {
   unrestricted: 'yolo',
 }
 
-const ASK_FOR_EDITS = `[[rule]]
-toolName = ["write_file", "replace"]
-decision = "ask_user"
-priority = 1
-`
+function askRule(access: Access): string {
+  const tools = ['write_file', 'replace', ...(access === 'ask' ? ['run_shell_command'] : [])]
+  return `[[rule]]\ntoolName = ${JSON.stringify(tools)}\ndecision = "ask_user"\npriority = 1\n`
+}
 
 /** An admin policy outranks the user's own allow rules, and can only be given as a file. */
 async function policyFile(access: Access): Promise<string> {
   // Plan mode would deny each of Forge's tools that writes. Over ACP, a rule with `mcpName` matches no call.
   const tools = JSON.stringify(toolNames(`mcp_${SERVER}_`))
   const allowed = `[[rule]]\ntoolName = ${tools}\ndecision = "allow"\npriority = 1\n`
-  const policy = access === 'edit' || access === 'unrestricted' ? allowed : allowed + ASK_FOR_EDITS
+  const policy = access === 'edit' || access === 'unrestricted' ? allowed : allowed + askRule(access)
   const path = dataFolder('agents', `gemini-${hash('sha256', policy).slice(0, 12)}.toml`)
   await mkdir(dirname(path), { recursive: true })
   // Never truncated: another Run may be reading it.

@@ -26,7 +26,7 @@ const GUARDED = ['bash*', 'edit*', 'web*', '*_*']
 const FORCED: Record<Access, object> = {
   read: { edit: 'deny' },
   plan: { edit: 'deny' },
-  ask: { edit: 'ask' },
+  ask: { edit: 'ask', bash: 'ask' },
   edit: {},
   unrestricted: { '*': 'allow' },
 }

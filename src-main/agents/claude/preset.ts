@@ -50,12 +50,15 @@ const OUT_OF_REACH = [
 ]
 
 /** An ask rule outranks the user's allow rules. */
-const ASK_FOR_EDITS = JSON.stringify({ permissions: { ask: ['Edit', 'Write', 'NotebookEdit'] } })
+function askRules(access: Access): string {
+  const commands = access === 'ask' ? ['Bash', 'PowerShell'] : []
+  return JSON.stringify({ permissions: { ask: ['Edit', 'Write', 'NotebookEdit', ...commands] } })
+}
 
 export function permissionArguments(access: Access): string[] {
   return [
     ...option('permission-mode', MODES[access]),
     ...option('disallowed-tools', OUT_OF_REACH.join()),
-    ...option('settings', access === 'edit' || access === 'unrestricted' ? null : ASK_FOR_EDITS),
+    ...option('settings', access === 'edit' || access === 'unrestricted' ? null : askRules(access)),
   ]
 }
