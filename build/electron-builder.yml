@@ -10,7 +10,7 @@ electronLanguages: [en, en-US]
 npmRebuild: false
 files:
   - out/{main,preload,renderer}/**
-  - '!**/node_modules/node-addon-api'
+  - '!**/node_modules/node-addon-api/**'
   - '!**/node_modules/{better-sqlite3,node-pty}/{deps,scripts,src,third_party,typings}'
   - '!**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
   - '!**/node_modules/node-pty/prebuilds/!(${platform}-${arch}){,/**}'

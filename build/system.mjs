@@ -33,8 +33,11 @@ function installPackages(wanted) {
   const hasApt = pathOf('apt-get') !== ''
   if (hasApt && isRoot) step('apt-get', ['update', '-qq'])
   // Debian 13 and Ubuntu 24.04 renamed some libraries for 64-bit time.
+  const renamed = spawnSync('apt-cache', ['show', ...wanted.map((name) => `${name}t64`)], {
+    encoding: 'utf8',
+  })
   const packages = wanted.map((name) =>
-    spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name,
+    renamed.stdout?.includes(`Package: ${name}t64`) ? `${name}t64` : name,
   )
   if (!hasApt || !isRoot) {
     const advice = hasApt ? 'Install them with:' : "Install your system's equivalents of:"
