@@ -80,7 +80,7 @@ test('scripts and MCP clients have these ways in, and none approves, answers or 
       open.push(method)
   }
   expect(open.toSorted().join(' ')).toMatchInlineSnapshot(
-    `"autopilot.report desktop.open desktop.quit feature.new mcp.message project.find project.register task.activity task.add task.amend task.cancel task.diff task.list task.ready task.restore task.show task.start task.stop task.tell task.updateFromBase task.wait tree.search"`,
+    `"autopilot.report desktop.open desktop.quit export.tasks feature.new import.apply import.preview mcp.message project.find project.register task.activity task.add task.amend task.cancel task.diff task.list task.ready task.restore task.show task.start task.stop task.tell task.updateFromBase task.wait tree.search"`,
   )
   expect(
     TOOLS.map(({ name }) => name)

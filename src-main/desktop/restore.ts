@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { app, dialog } from 'electron'
 import { age } from '#shared/format.ts'
 import { appImage } from '../cli/appImage.ts'
@@ -28,6 +29,8 @@ export async function offerRestore({ detail: finding }: Damage, decline: string)
     defaultId: 0,
     cancelId: 0,
   })
+  // Electron crashes if it exits while the dialog's own callback is still on the stack.
+  await setImmediate()
   if (response === 0) return false
   askForRestore(backup)
   const args = process.argv.slice(1).filter((argument) => argument !== '--tray')
