@@ -106,7 +106,7 @@ export const capture: Perform<'capture'> = async ({ taskId, intent }, signal) =>
 
   const hooks = await changedHooks(cwd, before.base, saved.tree)
   const question = intent.hooks === 'skip' ? undefined : askAboutHooks(task, hooks)
-  if (question) return () => void (isSettled(taskId) && question())
+  if (question) return () => (isSettled(taskId) ? question() : undefined)
   const work = { cwd, branch, exclude, message: commitMessage(task), snapshot: saved, mergeFrom: saved.tip }
   const result = await commitWork({ ...work, hooks: intent.hooks !== 'skip', signal })
   if (result.kind !== 'committed') {
