@@ -27,7 +27,7 @@ export async function repeat(measure, runs = RUNS) {
  * Starts Forge, with `entry` another Electron app, or with `program` a packaged one.
  * The debugger attaches only after `quietMs`, so that it adds nothing to the start.
  */
-async function launch(env, { entry = '', program = '', quietMs = 0 } = {}) {
+export async function launch(env, { entry = '', program = '', quietMs = 0 } = {}) {
   const [electron, forge, ...flags] = appCommand('--remote-debugging-port=0')
   const startedAt = now()
   const child = spawn(program || electron, program ? flags : [entry || forge, ...flags], {
