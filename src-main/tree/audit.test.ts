@@ -120,3 +120,14 @@ test('opening the tree catches up with commits made elsewhere', async () => {
   expect(await entry('LATER')).toMatchObject({ commits: [commit], files: ['later.ts', 'bag.ts'] })
   await expect(ask('tree.recordCommit', { commit: 'nowhere' })).rejects.toThrow('has no commit nowhere')
 })
+
+test('a renamed folder is followed, and one that dissolved into another is flagged', async () => {
+  const lib = { 'lib/a.ts': source('a'), 'lib/b.ts': source('b'), 'tax/tax.ts': source('tax') }
+  const { shop, add, entry, quiet } = await openTree({ ...FILES, ...lib })
+  shop.git('mv', 'cart', 'basket')
+  shop.git('mv', 'tax/tax.ts', 'lib')
+  shop.commit({})
+  await add('CART', { status: 'active', files: ['cart', 'tax'] })
+  await quiet()
+  expect(await entry('CART')).toMatchObject({ files: ['basket', 'tax'], gone: { files: ['tax'] } })
+})

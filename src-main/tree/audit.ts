@@ -45,6 +45,18 @@ async function renamesBefore(repo: string, commit: string): Promise<Map<string, 
   return latest
 }
 
+/** Where a folder went: the one folder that its files moved to, if they make up at least half of that. */
+function movedFolder(folder: string, renames: Map<string, string>, listing: Listing): string | undefined {
+  const moved = [...renames].filter(([from, to]) => from.startsWith(`${folder}/`) && listing.has(to))
+  const places = moved.flatMap(([from, to]) => {
+    const inside = from.slice(folder.length)
+    return to.endsWith(inside) ? to.slice(0, -inside.length) : []
+  })
+  if (new Set(places).size !== 1) return undefined
+  const files = [...listing].filter(([path, { size }]) => size >= 0 && path.startsWith(`${places[0]}/`))
+  return places.length * 2 >= files.length ? places[0] : undefined
+}
+
 /** A pattern cannot be told to be missing. */
 function isMissing(path: string, listing: Listing): boolean {
   return !listing.has(path) && !path.includes('*')
@@ -134,8 +146,9 @@ export const audit: Perform<'audit'> = async ({ projectId }) => {
   const anyMissing = stale.some((feature) => pathsOf(feature).some((path) => isMissing(path, listing)))
   const renames = anyMissing ? await renamesBefore(repo, tip) : new Map<string, string>()
   const follow = (path: string): string => {
-    const renamed = renames.get(path)
-    return renamed && !listing.has(path) && listing.has(renamed) ? renamed : path
+    if (!isMissing(path, listing)) return path
+    const renamed = renames.get(path) ?? movedFolder(path, renames, listing)
+    return renamed && listing.has(renamed) ? renamed : path
   }
   const followed: [Entry, Entry][] = []
   await inSlices(stale, (feature) => followed.push([feature, withPaths(feature, follow)]))

@@ -34,7 +34,7 @@ function withFolders(path: string): string[] {
 }
 
 /** The entries in use that name one of the files or a folder of one, and the workflows that depend on those. */
-export function impactOn(projectId: number, paths: string[]): Impact {
+function impactOn(projectId: number, paths: string[]): Impact {
   const inUse = (field: 'files' | 'uses', targets: string[]): ReturnType<typeof linkingTo> =>
     linkingTo(projectId, field, targets).filter(({ status }) => status !== 'archived')
   const naming = inUse('files', distinct(paths.flatMap(withFolders))).filter(({ kind }) => kind === 'feature')
