@@ -6,6 +6,8 @@ import { say, write } from '../../e2e/fixtures/model.ts'
 import { check, openWorkspace } from '../../e2e/fixtures/workspace.ts'
 import { loginEnvironment } from '../processes/environment.ts'
 import { get } from '../store/rows.ts'
+import { transaction } from '../store/store.ts'
+import { createTask } from '../tasks/edit.ts'
 import { listOpenIssues } from './issues.ts'
 import { tokenFor } from './token.ts'
 
@@ -379,4 +381,42 @@ test('Forge proposes a way of landing, lists issues, and gives a token only to i
   github.requests.length = 0
   expect((await propose()).reason).toContain('opens no pull request')
   expect(github.requests).toEqual([])
+})
+
+test('a late child makes its parent’s approval stale, and one that outlives it is moved onto the base', async () => {
+  const { github, forge, project, remote, look } = await open()
+  const parent = await project.start('Parent', [], { mode: 'manual' })
+  await parent.reaches('working')
+  const child = async (title, written) => {
+    const draft = { title, mode: 'manual', start: true, parentId: parent.id } as const
+    const task = forge.taskNamed(transaction(() => createTask(project.projectId, draft)))
+    await task.reaches('working')
+    ;(await task.files()).write(written)
+    await task.act('task.ready')
+    await task.settled()
+    return task
+  }
+  const early = await child('Early', { 'a.txt': 'two\n' })
+  await early.approve()
+  await early.reaches('done')
+  const next = await child('Next', { 'b.txt': 'b\n' })
+  const late = await child('Late', { 'a.txt': 'three\n' })
+  await parent.act('task.ready')
+  await parent.approve()
+  await parent.settled()
+  await next.approve()
+  await next.reaches('done')
+  expect((await parent.reaches('review')).facts.published.waitsFor).toBe('approval')
+  await parent.approve()
+  await parent.settled()
+  github.merge(1)
+  remote.commit('main', { 'news.txt': 'news\n' })
+  await look(parent)
+
+  await late.approve()
+  expect((await late.reaches('review')).size.files).toBe(1)
+  await late.approve()
+  await late.reaches('review')
+  expect(remote.git('rev-parse', `${github.head(2)}^`)).toBe(remote.tip('main'))
+  expect(remote.git('diff', '--name-only', 'main', github.head(2))).toBe('a.txt')
 })

@@ -4,6 +4,7 @@ import { withScratch } from '../environments/scratch.ts'
 import { type Place, placeOf } from '../environments/worktrees.ts'
 import { isAncestor } from '../git/refs.ts'
 import { land, proveTree } from '../landing/land.ts'
+import { squashedParent } from '../landing/transplant.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
 import { get, ofTask } from '../store/rows.ts'
@@ -80,13 +81,11 @@ async function repositoryFor({ project }: Place, remote: string): Promise<Addres
 
 /** A pull request shows all that its base lacks, which must be no more than the review showed. */
 async function requireBaseOnRemote(
-  place: Place,
+  { project, target }: Place,
   { base }: StoredCandidate,
-  signal: AbortSignal,
+  tip: string,
 ): Promise<void> {
-  const { project, task, target } = place
-  await fetchTarget(project, task, signal)
-  if (await isAncestor(project.path, base, await targetTip(project, task))) return
+  if (await isAncestor(project.path, base, tip)) return
   throw new Problem(
     `This task started from commits that ${project.settings.remote}/${target} does not have, and its review did not show them. Push ${target} and retry, or start a new task from this one's branch.`,
   )
@@ -104,7 +103,12 @@ export const landByRoute: Perform<'land'> = async (operation, signal) => {
   const { task, project } = place
   const candidate = get('candidates', landing.candidateId)
   if (!isCurrent(candidate)) return
-  if (landsOnRemote(route)) await requireBaseOnRemote(place, candidate, signal)
+  if (landsOnRemote(route)) {
+    await fetchTarget(project, task, signal)
+    const tip = await targetTip(project, task)
+    if (await squashedParent(place, tip)) return () => enqueue('update', task, { forLanding: true })
+    await requireBaseOnRemote(place, candidate, tip)
+  }
   const red = await withScratch(project, { signal }, (scratch) =>
     proveTree({ ...place, landing, candidate, scratch, signal }, candidate),
   )

@@ -13,6 +13,7 @@ import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../rev
 import { get, update } from '../store/rows.ts'
 import type { Landing, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
+import { parentOf } from '../tasks/behaviour.ts'
 import { finish } from '../tasks/commands.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { runInScratch } from '../verification/checks.ts'
@@ -29,6 +30,9 @@ interface Attempt extends Place {
 export function afterLanding(task: Task, result: string | null): void {
   const { projectId } = task
   finish(task, result)
+  // The parent's candidate, which GitHub may be about to merge, lacks this work.
+  const parent = parentOf(task)
+  if (result && parent?.status === 'review') recapture(parent.id)
   enqueue('forecast', { projectId }, { look: [] })
   if (get('projects', projectId).settings.spare) enqueue('spare', { projectId }, {})
 }

@@ -12,6 +12,7 @@ import { enqueue, type Perform } from '../operations/queue.ts'
 import { get, latest, update } from '../store/rows.ts'
 import { note } from '../tasks/activity.ts'
 import { sendBack } from '../tasks/sendBack.ts'
+import { transplant } from './transplant.ts'
 
 /** Merges the target into the task's branch. Conflicts stay in the files, for the agent or the person. */
 export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, attempts }, signal) => {
@@ -19,9 +20,11 @@ export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, atte
   const place = await provideWorktree(taskId, signal)
   const { project, cwd, branch, exclude, target } = place
   await fetchTarget(project, place.task, signal)
-  const { tip, head } = await saveWork(place)
+  const saved = await saveWork(place)
+  const { tip, head } = saved
+  const moved = await transplant(place, saved)
   const mergedBeforeCrash = attempts > 0 && latest('candidates', taskId)?.commit !== head
-  if (!mergedBeforeCrash && (await isAncestor(project.path, tip, head))) {
+  if (!moved && !mergedBeforeCrash && (await isAncestor(project.path, tip, head))) {
     if (!intent.forLanding) return () => note(taskId, 'worktree', `Already up to date with ${target}`)
     throw new Problem(
       `${target} was moved back past the commit that this task started from, and the task does not work without the dropped commits. Restore them, or request changes.`,
@@ -38,14 +41,8 @@ export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, atte
       )
     }
   }
-  const { conflicts } = await mergeIntoWorktree({
-    cwd,
-    branch,
-    exclude,
-    tip,
-    message: `Merge ${target} into ${branch}`,
-    signal,
-  })
+  const message = `Merge ${target} into ${branch}`
+  const { conflicts } = moved ?? (await mergeIntoWorktree({ cwd, branch, exclude, tip, message, signal }))
 
   return () => {
     const task = get('tasks', taskId)
