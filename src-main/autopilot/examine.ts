@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises'
 import { bullets, paragraphs } from '#shared/documents.ts'
 import { shortId } from '#shared/format.ts'
 import { messageOf } from '#shared/problem.ts'
+import type { Entry } from '#shared/tree.ts'
 import { taskText } from '../agents/prompt.ts'
 import { placeOf } from '../environments/worktrees.ts'
 import { branchTip } from '../git/refs.ts'
@@ -10,7 +11,7 @@ import { isCurrent, type StoredCandidate } from '../reviews/current.ts'
 import { judgeCommit, NoVerdict, type Verdict, verdictText } from '../reviews/judge.ts'
 import { recordOpinion, rejection, reviewCandidate } from '../reviews/opinion.ts'
 import { queueLanding } from '../reviews/verdicts.ts'
-import { get } from '../store/rows.ts'
+import { find, get } from '../store/rows.ts'
 import { note } from '../tasks/activity.ts'
 import { isUnattended } from '../tasks/behaviour.ts'
 import { setDoing } from '../tasks/doing.ts'
@@ -75,11 +76,9 @@ export const examine: Perform<'examine'> = async ({ taskId, intent: { candidateI
   }
 }
 
-/** Has the tester go through one workflow from end to end, on all that the night has built. */
-export const walkWorkflow: Perform<'walk'> = async ({ taskId, intent }, signal) => {
-  const night = nightOf(taskId)
-  const { key, name, description, steps } = get('entries', intent.workflowId)
-  const { task, project, branch } = placeOf(taskId)
+async function testWorkflow(night: NightRow, workflow: Entry, signal: AbortSignal): Promise<Verdict> {
+  const { key, name, description, steps } = workflow
+  const { task, project, branch } = placeOf(night.taskId)
   const prompt = paragraphs(
     TESTER,
     `# Workflow ${key}: ${name}`,
@@ -89,13 +88,20 @@ export const walkWorkflow: Perform<'walk'> = async ({ taskId, intent }, signal) 
   )
   const hearing = { task, role: 'tester', instance: instanceFor(night, 'tester'), prompt } as const
   const commit = await branchTip(project.path, branch)
-  setDoing(taskId, 'check', `Testing the workflow ${name}`)
-  const verdict = await insist(taskId, signal, () => judgeCommit({ ...hearing, commit }, signal)).catch(
-    (error: unknown) => {
-      // A failure here would raise a Decision, and the night would wait for it.
-      signal.throwIfAborted()
-      return { approved: false, summary: messageOf(error), findings: [] }
-    },
-  )
+  setDoing(task.id, 'check', `Testing the workflow ${name}`)
+  return insist(task.id, signal, () => judgeCommit({ ...hearing, commit }, signal))
+}
+
+/** Has the tester go through one workflow from end to end, on all that the night has built. */
+export const walkWorkflow: Perform<'walk'> = async ({ taskId, intent }, signal) => {
+  const night = nightOf(taskId)
+  const workflow = find('entries', intent.workflowId)
+  if (!workflow) return
+  const verdict = await testWorkflow(night, workflow, signal).catch((error: unknown) => {
+    // Without a result the night would ask for this test again, and never end.
+    signal.throwIfAborted()
+    return { approved: false, summary: messageOf(error), findings: [] }
+  })
+  const { key } = workflow
   return () => keep(night, taskId, 'workflows', verdictText(verdict), { passed: verdict.approved, key })
 }

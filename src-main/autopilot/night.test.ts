@@ -179,3 +179,25 @@ test("a tester's rate limit uses no try, and its default is recorded", async () 
     defaults: [{ question: 'Which browser?', answer: expect.stringContaining('Firefox') }],
   })
 })
+
+test('a stopped night merges nothing, and the next can pick only what it left untouched', async () => {
+  const { start, model, tester, reviewer, shop, call } = await setUp(['Cart', 'Login', 'Search'])
+  const [testing, login] = [hang(), hang()]
+  model.scriptFor(': Cart\n', write('cart', 'cart\n'))
+  model.scriptFor(': Login\n', login)
+  tester(testing, verdict('approve'))
+  reviewer(verdict('approve'))
+  const night = await start({ parallel: 1, allowMerge: true })
+  await testing.reached
+  expect((await call('overview')).runningAgents).toBe(1)
+  await night.act('task.stop')
+  await night.act('task.start')
+  await login.reached
+  await night.act('autopilot.stop')
+  await night.reaches('review')
+  expect(shop.git('log', '--format=%s', 'main')).toBe('Start')
+  expect(await call('autopilot.choices', { projectId: shop.projectId })).toMatchObject({
+    features: [],
+    tasks: [{ title: 'Search' }],
+  })
+})

@@ -87,7 +87,9 @@ export function endNight(night: NightRow, stoppedBecause: string | null): void {
   update('nights', night.id, { items, phase: 'ended', stoppedBecause, endedAt: Date.now() })
   for (const child of childrenOf(task.id).filter((one) => !isClosed(one))) {
     update('tasks', child.id, { involvement: 'standard' })
-    if (states.get(child.id) !== 'blocked' && child.intent === 'start') halt(child.id, 'stop')
+    // One that never began has nothing on the night's branch, so it is an ordinary card again.
+    if (child.baseCommit === null && !isBusy(factsOf(child))) update('tasks', child.id, { parentId: null })
+    if (states.get(child.id) !== 'blocked' && child.intent !== 'none') halt(child.id, 'stop')
     touch(child.id)
   }
   publish({ topic: 'projects' })
@@ -163,7 +165,6 @@ function advance(task: Task, facts: TaskFacts): boolean {
   const walked = (workflowId: number): boolean =>
     first(ofTask('nightRecords', task.id).where('key', '=', get('entries', workflowId).key)) !== undefined
   const left = reason ? [] : builtWorkflows(task).filter((workflowId) => !walked(workflowId))
-  if (facts.openDecisions > 0 && left.length > 0) return false
   for (const workflowId of left) enqueue('walk', task, { workflowId })
   if (left.length === 0) endNight(night, reason)
   return true
@@ -172,7 +173,8 @@ function advance(task: Task, facts: TaskFacts): boolean {
 export const nightBehaviour: Behaviour = {
   branch: ({ number }) => `autopilot/${number}`,
   advance,
-  briefChild: () =>
+  briefChild: ({ id }) =>
+    nightOf(id).endedAt === null &&
     paragraphs(
       '## Tonight nobody is there',
       'Give each question a recommendation, which is then taken. Record the files and symbols on the feature with `update_feature`. Before you finish, hand in what a tester should try with `submit_test_spec`. If your context runs low, call `hand_off`.',
@@ -193,7 +195,9 @@ export const nightBehaviour: Behaviour = {
   mayMerge: ({ id }) => nightOf(id).settings.allowMerge,
   checked({ id }, candidate) {
     const failed = first(ofTask('nightRecords', id).where('passed', '=', false))
-    if (nightOf(id).settings.allowMerge && !failed) landIfUnheld(candidate, 'gate')
+    const { settings, stoppedBecause } = nightOf(id)
+    // A night that was cut short has not had its workflows tested.
+    if (settings.allowMerge && !failed && stoppedBecause === null) landIfUnheld(candidate, 'gate')
   },
 }
 

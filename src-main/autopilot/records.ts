@@ -30,7 +30,7 @@ export function instanceFor({ settings }: Pick<NightRow, 'settings'>, role: Nigh
   return { ...instance, model: model || instance.model }
 }
 
-export function keyOf(night: NightRow, taskId: number): string {
+function keyOf(night: NightRow, taskId: number): string {
   return night.items.find((item) => item.taskId === taskId)?.key ?? `task-${get('tasks', taskId).number}`
 }
 

@@ -42,8 +42,8 @@ export function reportOf(night: NightRow): Night {
     }
   })
   const defaults = [...tasks, { task: own }].flatMap(({ task }) =>
-    all(ofTask('decisions', task.id).orderBy('id')).flatMap(({ request, resolution }) =>
-      resolution?.by === 'default'
+    all(ofTask('decisions', task.id).orderBy('id')).flatMap(({ request, resolution, createdAt }) =>
+      resolution?.by === 'default' && createdAt <= (endedAt ?? Infinity)
         ? { taskNumber: task.number, question: request.title, answer: resolution.answer }
         : [],
     ),

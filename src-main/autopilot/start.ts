@@ -10,13 +10,14 @@ import type { Rows, Task } from '../store/tables.ts'
 import { createTask, editTask, waitsFor } from '../tasks/edit.ts'
 import { linked } from '../tasks/facts.ts'
 
-/** The planned features that no open task is building, and the cards that have not begun. */
+/** The planned features that no open task is building or carries on its branch, and the cards that have not begun. */
 export function choicesIn(projectId: number): { features: Rows['entries'][]; tasks: Task[] } {
   const tasks = db.selectFrom('tasks').where('projectId', '=', projectId)
+  const open = tasks.select('id').where('status', 'not in', ['done', 'cancelled'])
   const taken = tasks
     .select('featureId')
     .where('featureId', 'is not', null)
-    .where('status', 'not in', ['done', 'cancelled'])
+    .where((eb) => eb('id', 'in', open).or(eb('status', '=', 'done').and('parentId', 'in', open)))
   const planned = db
     .selectFrom('entries')
     .selectAll()

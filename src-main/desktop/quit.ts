@@ -11,16 +11,16 @@ export function quit(): void {
   app.quit()
 }
 
-/** Quits for a person, who is asked first if agents are at work. */
+/** Quits for a person, who is asked first if agents are at work or a night is under way. */
 export async function askThenQuit(forge: Forge): Promise<void> {
-  const { runningAgents } = await forge.read('overview', {})
+  const { runningAgents, nightRunning } = await forge.read('overview', {})
   if (state !== 'running') return
-  if (runningAgents === 0) return quit()
+  if (runningAgents === 0 && !nightRunning) return quit()
   state = 'asking'
   const question: MessageBoxOptions = {
     type: 'question',
     title: 'Quit Forge',
-    message: `Stop ${counted(runningAgents, 'running agent')} and quit?`,
+    message: `Stop ${runningAgents > 0 ? counted(runningAgents, 'running agent') : 'the autopilot'} and quit?`,
     detail: 'Their work is kept, and each task can be resumed when you open Forge again.',
     buttons: ['Keep running', 'Stop and quit'],
     defaultId: 0,
@@ -39,8 +39,8 @@ export async function onWindowClose(opening: Promise<Forge>): Promise<'close' | 
   if (state === 'quitting') return 'close'
   const { hasTray } = await import('./trayHost.ts')
   if (await hasTray()) return 'close'
-  const { runningAgents } = await (await opening).read('overview', {})
-  if (runningAgents > 0) return 'minimize'
+  const { runningAgents, nightRunning } = await (await opening).read('overview', {})
+  if (runningAgents > 0 || nightRunning) return 'minimize'
   quit()
   return 'close'
 }

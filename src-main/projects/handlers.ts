@@ -30,11 +30,19 @@ function overview(): Overview {
     .leftJoin('decisions', (join) => join.onRef('taskId', '=', 'tasks.id').on('resolvedAt', 'is', null))
     .where('inbox', '=', YES)
   const today = db.selectFrom('turns').where('startedAt', '>=', new Date().setHours(0, 0, 0, 0))
+  // Testers and reviewers take no slot.
+  const judging = one(
+    db
+      .selectFrom('operations')
+      .select(({ fn }) => fn.count<number>('taskId').distinct().as('count'))
+      .where('state', 'in', ['pending', 'running'])
+      .where('kind', 'in', ['examine', 'opinion', 'walk']),
+  ).count
   return {
     projects: listProjects().map((project) => ({ ...project, working: working(project.id) })),
     waiting: one(waiting).count + conflictsOf({}).length,
-    runningAgents: runningAgents(),
-    workingAgents: one(count.where('slot', '=', YES).where('status', '!=', 'needs_you')).count,
+    runningAgents: runningAgents() + judging,
+    workingAgents: one(count.where('slot', '=', YES).where('status', '!=', 'needs_you')).count + judging,
     nightRunning: runningNights().length > 0,
     spentTodayUsd: one(today.select(({ fn }) => fn<number>('total', ['costUsd']).as('usd'))).usd,
     settings: appSettings(),
