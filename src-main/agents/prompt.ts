@@ -95,7 +95,8 @@ export function composePrompt(setting: Setting): Prompt {
   return {
     text: paragraphs(
       taskText(task),
-      task.role === 'implementer' ? houseRules(setting) : behaviourOf(task).assignment?.(task),
+      task.role === 'implementer' && houseRules(setting),
+      behaviourOf(task).assignment?.(task),
       parent && behaviourOf(parent).briefChild?.(parent),
       setting.brief,
       plan,

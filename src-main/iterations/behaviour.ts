@@ -1,18 +1,19 @@
 import { paragraphs } from '#shared/documents.ts'
 import { type Lifecycle, LIFECYCLE_LABELS, type TaskPlan } from '#shared/iteration.ts'
+import { SUBJECT_NAMES } from '#shared/plan.ts'
 import { isBusy } from '#shared/rules.ts'
 import { runsUnasked } from '#shared/sensitive.ts'
 import type { TaskFacts } from '#shared/task.ts'
 import { turnsAs } from '../agents/turns.ts'
-import { settle } from '../decisions/decisions.ts'
+import { settle, withdraw } from '../decisions/decisions.ts'
 import { enqueue } from '../operations/queue.ts'
 import { approvePlan, askForApproval, latestPlan } from '../plans/plans.ts'
 import { createPlannedTasks } from '../plans/split.ts'
 import { landIfUnheld, queueLanding } from '../reviews/verdicts.ts'
-import { get, update } from '../store/rows.ts'
+import { get, remove, update } from '../store/rows.ts'
 import type { Task } from '../store/tables.ts'
 import { type Behaviour, childrenOf, isClosed } from '../tasks/behaviour.ts'
-import { askForTurn } from '../tasks/messages.ts'
+import { askForTurn, unsentMessages } from '../tasks/messages.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { iterationOf, moveTo } from './records.ts'
 import { writeSpecs } from './specs.ts'
@@ -70,9 +71,10 @@ export const iterationBehaviour: Behaviour = {
 
   assignment({ id, role }) {
     const stage = stageOf(role)
+    if (!stage) return documentsSoFar(id, ['requirements', 'research', 'tasks'])
     return paragraphs(
       `## This stage: ${LIFECYCLE_LABELS[iterationOf(id).lifecycle]}`,
-      `${stage?.job} Change no file. Hand in your result with Forge's \`${stage?.tool}\` tool, and then end your turn. \`add_artifact\` keeps a longer document, such as an API design.`,
+      `${stage.job} Change no file. Hand in your result with Forge's \`${stage.tool}\` tool, and then end your turn. \`add_artifact\` keeps a longer document, such as an API design.`,
       documentsSoFar(
         id,
         Object.values(STAGE_OF).map(({ subject }) => subject),
@@ -105,7 +107,15 @@ export const iterationBehaviour: Behaviour = {
 
   approved({ id, role }, { subject }) {
     const stage = stageOf(role)
-    if (stage?.subject === subject) enter(id, stage.next)
+    if (stage?.subject !== subject) return
+    // The next stage's agent could make nothing of these.
+    withdraw(
+      id,
+      `The ${SUBJECT_NAMES[subject]} went on without an answer`,
+      ({ request }) => request.kind === 'question',
+    )
+    for (const message of unsentMessages(id)) remove('messages', message.id)
+    enter(id, stage.next)
   },
 
   mayMerge: ({ id }) => iterationOf(id).gates.allowMerge,

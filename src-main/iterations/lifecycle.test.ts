@@ -65,13 +65,18 @@ test('a request passes each gate, its tasks land on its branch, and its review l
   await expect(locked).rejects.toThrow('cannot be changed in Review')
   expect(shop.git('log', '--format=%s', 'main')).toBe('Start')
   expect(model.requests.findLast(({ text }) => text.includes(': Screen'))?.text).toContain('with a receipt')
+  model.scriptFor('Say thanks', write('Screen', 'Thanks\n'))
+  const { commit } = (await feature.reaches('review')).facts.candidate
+  await feature.act('review.requestChanges', { commit, text: 'Say thanks' })
+  await feature.reaches('review')
+  expect(model.requests.findLast(({ text }) => text.includes('Say thanks'))?.text).toContain('with a receipt')
   await feature.approve()
   await feature.reaches('done')
 
   const { request, history, tasks, artifacts } = await feature.iteration()
   expect(request).toBe(' Add Refunds. ')
   expect(history.map(({ lifecycle }) => lifecycle).join()).toBe(
-    'started,analyze,requirements,research,planning,implementation,review,maintain',
+    'started,analyze,requirements,research,planning,implementation,review,implementation,review,maintain',
   )
   expect(tasks.map(({ title, status: state }) => `${title} ${state}`)).toEqual([
     'Model done',
@@ -164,4 +169,19 @@ test.each([
     name,
     slug,
   })
+})
+
+test('approving requirements closes their open question, and a stage is not told to change code', async () => {
+  const { build, stages, model, until } = await setUp()
+  const research = hang()
+  stages.analyze()
+  stages.requirements('Refund', { openQuestions: [{ question: 'Partial refunds too?' }] })
+  model.scriptFor('This stage: Research', research)
+  const feature = await build('Refunds')
+  await feature.decision()
+  await until(async () => !(await feature.card()).facts.turnRunning)
+  const [{ id: revisionId }] = await feature.act('plan.revisions', { subject: 'requirements' })
+  await feature.act('plan.approve', { revisionId })
+  expect((await feature.detail()).decisions).toEqual([])
+  expect((await research.reached).text).not.toContain('Before you change code, call')
 })

@@ -73,7 +73,7 @@ export async function openingBrief(task: Task): Promise<string> {
     section('Workflows that may matter', listOf([...journeys, ...workflows]), ROOM.workflow),
     section('Features that may matter', listOf(features.filter((one) => one.key !== key)), ROOM.related),
     section('Other memories, for read_memory', names.join(', '), ROOM.names, 'list_memories'),
-    isEmpty('feature') && isEmpty('workflow') ? '' : USING,
+    task.role !== 'implementer' || (isEmpty('feature') && isEmpty('workflow')) ? '' : USING,
   ].filter(Boolean)
   const asking =
     mayWrite({ ...scope, role: task.role }) &&

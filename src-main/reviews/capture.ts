@@ -93,7 +93,9 @@ function recordCandidate(task: Task, found: Omit<Candidate, 'id' | 'number'>): v
 export const capture: Perform<'capture'> = async ({ taskId, intent }, signal) => {
   const wanted = intent.for !== null && isSettled(taskId)
   const known = findPlace(taskId)
-  if (!wanted && !(known && existsSync(known.cwd) && unsavedTurns(taskId).length > 0)) return
+  // A crash may have come between the checkpoint and the discarding.
+  const isDue = intent.discard || unsavedTurns(taskId).length > 0
+  if (!wanted && !(known && existsSync(known.cwd) && isDue)) return
   // Nothing may write in the worktree while it is committed and checked.
   if (wanted) await endRun(taskId)
   const place = await provideWorktree(taskId, signal)

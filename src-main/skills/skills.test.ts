@@ -1,3 +1,4 @@
+import { ErrorCode, GetPromptResultSchema, ListPromptsResultSchema } from '@modelcontextprotocol/sdk/types.js'
 import { expect, test } from 'vitest'
 import { hang, mcp, say, write } from '../../e2e/fixtures/model.ts'
 import { openWorkspace } from '../../e2e/fixtures/workspace.ts'
@@ -73,4 +74,21 @@ test('Handoff saves the state, and a fresh Run continues from it', async () => {
   const { text, messages } = model.requests.at(-1) ?? {}
   expect(text).toContain('Only b remains.')
   expect(JSON.stringify(messages)).not.toContain('mcp__forge__write_memory"')
+})
+
+test('an outside client gets each skill as a prompt, with its arguments', async () => {
+  const { call, shop } = await setUp()
+  const send = (method, params = {}) =>
+    call('mcp.message', {
+      projectId: shop.projectId,
+      message: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+    })
+  const { prompts } = ListPromptsResultSchema.parse((await send('prompts/list')).result)
+  expect(prompts.map(({ name }) => name).join()).toBe('bootstrap,brainstorm,handoff,commit,execute-plan')
+  const { result } = await send('prompts/get', { name: 'execute-plan', arguments: { plan: '1. Add tax' } })
+  expect(GetPromptResultSchema.parse(result).messages).toMatchObject([
+    { role: 'user', content: { text: expect.stringContaining('1. Add tax') } },
+  ])
+  for (const name of ['execute-plan', 'unknown'])
+    expect((await send('prompts/get', { name })).error.code).toBe(ErrorCode.InvalidParams)
 })

@@ -7,9 +7,9 @@ import type { Rows, Task } from '../store/tables.ts'
 export interface Behaviour {
   /** The name that it wants for its branch. */
   branch?(task: Task): string
-  /** What the agent is to do in the task's present role, unless that is to implement it. */
+  /** What the agent is to do and to know in the task's present role. */
   assignment?(task: Task): string
-  /** A turn in such a role has completed. */
+  /** A turn has completed, in any role but the implementer's. */
   afterAssignment?(task: Task, reply: string): void
   /** Runs whenever the task or one of its children is touched. Says whether it changed any record. */
   advance?(task: Task, facts: TaskFacts): boolean
