@@ -14,7 +14,7 @@ import {
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
 import { z } from 'zod'
 import { messageOf, Problem } from '#shared/problem.ts'
-import { version } from '../../package.json'
+import manifest from '../../package.json' with { type: 'json' }
 import { clip } from '../agents/translation.ts'
 import { transaction } from '../store/store.ts'
 import { PROMPTS, TOOLS } from './catalog.ts'
@@ -47,7 +47,7 @@ async function callTool(tool: Tool, input: unknown, { caller, witness }: Client)
 
 function serverFor(client: Client): Server {
   const server = new Server(
-    { name: SERVER, version },
+    { name: SERVER, version: manifest.version },
     { capabilities: { tools: {}, prompts: {} }, jsonSchemaValidator },
   )
   const tools = TOOLS.filter((tool) => tool.offered(client.caller))
