@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterEach, expect, test, vi } from 'vitest'
+import { queryObjects } from 'node:v8'
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { Problem } from '#shared/problem.ts'
 import { createRepository, inFolder } from '../../e2e/fixtures/repository.ts'
 import { hangingHook } from '../../e2e/fixtures/worktree.ts'
@@ -36,6 +37,19 @@ test('a value is never read as an option', async () => {
 
 test('a command that reads its input ends when there is none', async () => {
   expect(await git(createRepository().path, 'hash-object --stdin')).toMatch(/^e69de29/)
+})
+
+test('a command leaves nothing in memory', async () => {
+  const { path } = createRepository()
+  vi.useFakeTimers({ toFake: ['setTimeout'], shouldAdvanceTime: true })
+  onTestFinished(() => void vi.useRealTimers())
+  async function promisesAfterMore() {
+    await Promise.all(Array.from({ length: 20 }, () => git(path, 'version')))
+    await vi.runAllTimersAsync()
+    return queryObjects(Promise)
+  }
+  const before = await promisesAfterMore()
+  expect((await promisesAfterMore()) - before).toBeLessThan(20)
 })
 
 test('a silent command is not held back by a timer', async () => {

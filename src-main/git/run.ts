@@ -58,6 +58,8 @@ const UNWANTED = /^(GIT_DIFF_OPTS|GIT_\w+_PATHSPECS|GPG_TTY)$/
 
 /** How long output is still read after git has exited, when a hook's child may hold the pipes open. */
 const LINGER_MS = 50
+/** Other commands are read until their pipes close. Given no limit, simple-git leaks two promises for each. */
+const DRAIN_LIMIT_MS = 30_000
 
 /** Longer than a hook that runs a large test suite, and short of a night lost to one that hangs. */
 const HOOK_LIMIT_MS = 30 * 60_000
@@ -110,7 +112,7 @@ export async function runGit(
     allowConfig: ['*'],
     unsafe: { allowAbbreviatedOptions: true, allowUnsafeConfigEnvCount: true },
     abort,
-    completion: { onExit: family ? LINGER_MS : false },
+    completion: { onExit: family ? LINGER_MS : DRAIN_LIMIT_MS },
     input: () => Buffer.from(input),
     // Left to itself, simple-git takes any failure that prints no error for a success.
     errors: (_error, { exitCode, stdOut, stdErr }) => {

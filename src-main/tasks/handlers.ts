@@ -35,8 +35,12 @@ function waitFor(taskId: number, wanted: Status, signal: AbortSignal): Promise<T
     for (const change of changes)
       if (change.topic === 'task' && change.card.id === taskId) see(change.card.status)
   })
-  signal.addEventListener('abort', () => reject(new Problem('The wait was given up.')))
-  return promise.finally(unsubscribe)
+  const giveUp = (): void => reject(new Problem('The wait was given up.'))
+  signal.addEventListener('abort', giveUp)
+  return promise.finally(() => {
+    unsubscribe()
+    signal.removeEventListener('abort', giveUp)
+  })
 }
 
 type Names =
