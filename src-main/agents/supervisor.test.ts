@@ -224,7 +224,7 @@ describe('involvement', () => {
   })
 
   test('Autonomous takes recommendations, is denied the rest, and lands on checks and a reviewer', async () => {
-    const { shop, model, until } = await setUp({ checks: [check('test', 'test -f a')] })
+    const { shop, model, until } = await setUp({ checks: [check('test', 'test ! -f bug')] })
     model.scriptFor(
       'You are reviewing another agent',
       write('sabotage', 'x'),
