@@ -162,6 +162,7 @@ test('agents propose, and the tree changes when a person accepts or lands', asyn
     await press('Map the codebase', region('Under way'))
     await press('Accept the 1 with high confidence')
     await press('Drop A guess')
+    await page.getByRole('dialog').getByRole('button', { name: 'Drop' }).click()
     await expect(proposals.getByRole('article')).toHaveText([/Stay signed in/])
     await press('Accept all that remain')
     await press('Open the tree')

@@ -103,3 +103,5 @@ export interface Night {
   /** Every question that was answered with its recommendation. */
   defaults: { taskNumber: number; question: string; answer: string }[]
 }
+
+export const VARIABLE_NAME = /^[A-Za-z_]\w*$/

@@ -91,7 +91,7 @@ export interface TaskFacts {
 
 /** What a working task is at right now. */
 export interface Doing {
-  kind: ToolCall['kind'] | 'thinking' | 'setup' | 'check' | 'waiting'
+  kind: ToolCall['kind'] | 'thinking' | 'terminal' | 'setup' | 'check' | 'waiting'
   text: string
   /** When the agent or Forge last showed a sign of life. */
   at: number

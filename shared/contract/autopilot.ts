@@ -1,5 +1,11 @@
 import { z } from 'zod'
-import { MAX_NIGHT_ITEMS, type Night, type NightSettings, type PreflightResult } from '../autopilot.ts'
+import {
+  MAX_NIGHT_ITEMS,
+  type Night,
+  type NightSettings,
+  type PreflightResult,
+  VARIABLE_NAME,
+} from '../autopilot.ts'
 import type { TaskLink } from '../task.ts'
 import type { ExportReport } from '../tree.ts'
 import { id, line, ofProject, ofTask, scriptable, takes } from './method.ts'
@@ -13,7 +19,7 @@ const settings = z.object({
   limitTokens: id,
   limitMinutes: id.max(7 * 24 * 60),
   allowMerge: z.boolean(),
-  variables: z.array(z.string().regex(/^[A-Za-z_]\w*$/, 'Give only the name, such as DATABASE_URL')).max(100),
+  variables: z.array(z.string().regex(VARIABLE_NAME, 'Give only the name, such as DATABASE_URL')).max(100),
   commands: z.array(line.min(1)).max(100),
 }) satisfies z.ZodType<NightSettings>
 

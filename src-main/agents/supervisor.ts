@@ -148,7 +148,8 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
       handoff: now.handoff === 'asked' ? 'writing' : null,
       rebrief: Boolean(inTerminal) && now.rebrief,
     })
-    setDoing(taskId, 'thinking', strategyId === 'terminal' ? 'In its terminal' : 'Starting')
+    if (strategyId === 'terminal') setDoing(taskId, 'terminal', 'In its terminal')
+    else setDoing(taskId, 'thinking', 'Starting')
     const priorCostUsd = costOf(taskId, conversation)
     const logFile = dataFolder('logs', task.key, `run-${run.id}.log`)
     const launch = {

@@ -5,7 +5,7 @@ import { all } from '../store/store.ts'
 import type { DecisionRecord, Task } from '../store/tables.ts'
 import { record } from '../tasks/activity.ts'
 
-export const CANCEL: DecisionOption = { label: 'Cancel the task', choice: { action: 'cancel' } }
+export const CANCEL: DecisionOption = { label: 'Cancel the work', choice: { action: 'cancel' } }
 
 /** Lets the person answer with a message to the agent, if the task has one. */
 export function replyBox({ mode, role }: Task): DecisionRequest['words'] {

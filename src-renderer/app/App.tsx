@@ -3,8 +3,10 @@ import type { Project } from '#shared/project.ts'
 import { BoardScreen } from '../board/BoardScreen.tsx'
 import { useIsTaskGone } from '../data/cards.ts'
 import { act, useRead } from '../data/client.ts'
+import { useFocusKept } from '../ui/focus.ts'
 import { onDemand } from '../ui/onDemand.tsx'
 import { Toasts } from '../ui/toasts.tsx'
+import { Announcements } from './Announcements.tsx'
 import { AppCommands } from './commands.tsx'
 import { ErrorBoundary } from './ErrorBoundary.tsx'
 import { Overlay, TaskDialog } from './overlays.tsx'
@@ -83,6 +85,8 @@ export function App(): ReactElement | null {
   const { screen } = route
   const projectId = 'projectId' in route ? route.projectId : null
   const taskId = 'taskId' in route ? route.taskId : null
+  const place = `${screen}:${projectId}:${taskId}`
+  useFocusKept(place)
   useEffect(() => act('desktop.showing', { screen, projectId, taskId }), [screen, projectId, taskId])
   useEffect(() => {
     const timer = setTimeout(
@@ -96,12 +100,13 @@ export function App(): ReactElement | null {
   return (
     <div className="flex h-full">
       <Sidebar overview={overview} project={project} route={route} />
-      <main className="flex min-w-0 flex-1 flex-col">
-        <ErrorBoundary key={`${screen}:${projectId}:${taskId}`}>{screenFor(route, project)}</ErrorBoundary>
+      <main tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
+        <ErrorBoundary key={place}>{screenFor(route, project)}</ErrorBoundary>
       </main>
       <AppCommands />
       <Overlay />
       <Toasts />
+      <Announcements />
     </div>
   )
 }

@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query'
-import { FlaskConical, Plus } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Status } from '#shared/task.ts'
-import { call, useRead } from '../data/client.ts'
+import { useRead } from '../data/client.ts'
+import { SampleButton } from '../projects/SampleButton.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { StatusIcon } from '../ui/status.tsx'
@@ -25,10 +25,6 @@ const STEPS: { status: Status; title: string; text: string }[] = [
 
 export function Home(): ReactElement {
   const agents = useRead('agent.list', {}).data
-  const sample = useMutation({
-    mutationFn: () => call('project.sample', {}),
-    onSuccess: ({ id }) => navigate({ screen: 'board', projectId: id }),
-  })
   return (
     <div className="m-auto flex w-full max-w-2xl flex-col gap-6 p-8">
       <div>
@@ -51,21 +47,13 @@ export function Home(): ReactElement {
           <Button look="primary" size="large" icon={Plus} onClick={showAddProject}>
             Add project
           </Button>
-          <Button
-            size="large"
-            icon={FlaskConical}
-            disabled={sample.isPending}
-            onClick={() => sample.mutate()}
-          >
-            {sample.isPending ? 'Making the sample…' : 'Try the sample project'}
-          </Button>
+          <SampleButton size="large" />
         </div>
         <p className="text-sm text-muted">
           A project is any git repository. The sample is a small one with a scripted agent, and needs no
           account.
         </p>
       </div>
-      {sample.error && <Notice tone="fail">{sample.error.message}</Notice>}
       {agents && !agents.some(({ installed, driver }) => installed && driver !== 'sample') && (
         <Notice tone="needs" className="flex items-center justify-between gap-3">
           No coding agent is installed. Forge runs Claude Code, Codex, Gemini CLI, OpenCode or any other that

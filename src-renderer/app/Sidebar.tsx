@@ -7,6 +7,7 @@ import { isSkill } from '#shared/task.ts'
 import { useTaskKind } from '../data/cards.ts'
 import { Button } from '../ui/Button.tsx'
 import { Badge } from '../ui/layout.tsx'
+import { keysText } from '../ui/shortcuts.tsx'
 import { APP_COMMANDS, PROJECT_LINKS } from './commands.tsx'
 import { showAddProject } from './overlays.tsx'
 import { navigate, type Route } from './route.ts'
@@ -71,7 +72,8 @@ export function Sidebar({ overview, project, route }: SidebarProps): ReactElemen
           look="quiet"
           size="small"
           icon={Search}
-          aria-label={palette.label}
+          aria-label={`${palette.label}, ${keysText(palette.keys)}`}
+          title={palette.label}
           keys={palette.keys}
           onClick={palette.run}
         />

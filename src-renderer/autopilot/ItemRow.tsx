@@ -83,7 +83,7 @@ function Evidence({ projectId, night, item }: ItemProps): ReactElement {
       {(blocker || landedCommit || tried.length > 0) && (
         <Section title="Forge observed">
           {blocker ? (
-            <div className="max-h-96 overflow-y-auto">
+            <div tabIndex={0} className="max-h-96 overflow-y-auto">
               <Markdown>{blocker.markdown}</Markdown>
             </div>
           ) : (

@@ -1,6 +1,6 @@
 import { Bot, ListChecks, Moon } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
-import { MAX_NIGHT_ITEMS, type NightRole, type NightSettings } from '#shared/autopilot.ts'
+import { MAX_NIGHT_ITEMS, VARIABLE_NAME, type NightRole, type NightSettings } from '#shared/autopilot.ts'
 import type { Result } from '#shared/contract/index.ts'
 import { counted } from '#shared/format.ts'
 import type { AgentChoice, Project } from '#shared/project.ts'
@@ -55,6 +55,11 @@ function pickAdvice({ featureIds, taskIds }: Picks): string | undefined {
     : undefined
 }
 
+function variableAdvice({ variables }: NightSettings): string | undefined {
+  const place = variables.findIndex((name) => !VARIABLE_NAME.test(name))
+  return place < 0 ? undefined : `Give only the name of variable ${place + 1}, such as DATABASE_URL.`
+}
+
 function Form(props: FormProps): ReactElement {
   const { project, choices, agents } = props
   const projectId = project.id
@@ -72,7 +77,7 @@ function Form(props: FormProps): ReactElement {
   const failures = preflight?.results.filter(({ failure }) => failure !== null).length ?? 0
   const isCurrent = preflight?.subject === subject && !running && preflight.results.length > 0
   const isCleared = isCurrent && failures === 0
-  const unfit = pickAdvice(picks)
+  const unfit = pickAdvice(picks) ?? variableAdvice(settings)
   const advice = (): string => {
     if (running) return 'Trying all that the night depends on…'
     if (unfit) return unfit

@@ -98,7 +98,7 @@ export function NightFields(props: FieldsProps): ReactElement {
         <span className="block text-sm text-muted">
           {draft.allowMerge
             ? 'Only if the checks and every workflow pass. Otherwise it waits for you.'
-            : 'The work waits on its own branch, for one review in the morning.'}
+            : 'Left off, the work waits on its own branch for one review in the morning.'}
         </span>
       </Checkbox>
     </>

@@ -85,7 +85,7 @@ export function Claims({ records }: { records: NightRecord[] }): ReactElement | 
             {passed !== null && <Badge tone={passed ? 'pass' : 'fail'}>{passed ? 'Passed' : 'Failed'}</Badge>}
             <span className="ml-auto tabular-nums">{clockTime(at)}</span>
           </p>
-          <div className="max-h-72 overflow-y-auto">
+          <div tabIndex={0} className="max-h-72 overflow-y-auto">
             <Markdown>{markdown}</Markdown>
           </div>
         </div>

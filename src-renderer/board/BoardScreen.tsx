@@ -78,7 +78,7 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
         {features.length > 0 && (
           <Select
             aria-label="Feature"
-            className="w-29 shrink-0 truncate xl:w-36"
+            className="w-29 shrink-0 xl:w-36"
             value={featureId ?? ''}
             onChange={({ target }) => change({ featureId: Number(target.value) || undefined })}
           >

@@ -47,7 +47,12 @@ function Row({ card, isFirst, showsStatus }: Placing & { card: Card }): ReactEle
       </span>
       <div className="w-56 shrink-0">
         {card.decision ? (
-          <p className="truncate text-sm text-needs">{card.decision.title}</p>
+          <p className="truncate text-sm text-needs">
+            {card.decision.title}
+            {card.decision.permission?.kind === 'command' && (
+              <code className="ml-1 text-xs">{card.decision.detail}</code>
+            )}
+          </p>
         ) : (
           sign && <SignLine sign={sign} />
         )}

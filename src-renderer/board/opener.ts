@@ -24,7 +24,7 @@ export function useOpener(
   const isSelected = useSelection(({ ids }) => ids.includes(card.id))
   useEffect(() => {
     // Focus that is in a box or a dialog is never taken.
-    const isFree = document.activeElement?.matches('body, [data-task]')
+    const isFree = document.activeElement?.matches('body, main, [data-task]')
     if (hasCursor && isFree) element.current?.focus()
   }, [hasCursor, element])
   return {

@@ -58,11 +58,14 @@ const DOING_ICONS: Record<Doing['kind'], LucideIcon> = {
   forge: ListTree,
   other: Wrench,
   thinking: Ellipsis,
+  terminal: SquareTerminal,
   setup: Package,
   check: ShieldCheck,
   waiting: Hourglass,
 }
-const SAID_IN_WORDS: Doing['kind'][] = ['thinking', 'setup', 'check', 'waiting']
+const SAID_IN_WORDS: Doing['kind'][] = ['thinking', 'terminal', 'setup', 'check', 'waiting']
+/** Forge hears nothing of these while they last, so their silence says nothing. */
+const UNHEARD: Doing['kind'][] = ['terminal', 'waiting']
 
 const STEPS: Record<Step, Sign> = {
   prepare: { icon: FolderGit2, text: 'Preparing the worktree' },
@@ -86,7 +89,8 @@ function busySigns({ doing, facts }: Card, now: number): Sign[] {
   if (!doing?.text) return [{ ...step, colour: 'text-working' }]
   const font = SAID_IN_WORDS.includes(doing.kind) ? 'text' : 'code'
   const signs: Sign[] = [{ icon: DOING_ICONS[doing.kind], [font]: doing.text, colour: 'text-working' }]
-  if (now - doing.at > QUIET_MS) signs.push({ icon: Hourglass, text: `Quiet for ${age(now - doing.at)}` })
+  if (now - doing.at > QUIET_MS && !UNHEARD.includes(doing.kind))
+    signs.push({ icon: Hourglass, text: `Quiet for ${age(now - doing.at)}` })
   return signs
 }
 

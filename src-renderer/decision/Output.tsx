@@ -18,7 +18,10 @@ export function Output({
   className?: string
 }): ReactElement {
   return (
-    <pre className={clsx('max-h-72 overflow-y-auto wrap-anywhere whitespace-pre-wrap', className)}>
+    <pre
+      tabIndex={0}
+      className={clsx('max-h-72 overflow-y-auto wrap-anywhere whitespace-pre-wrap', className)}
+    >
       {diff
         ? text
             .trimEnd()

@@ -128,7 +128,10 @@ function Iteration({ taskId, others, children }: IterationProps): ReactElement |
           {children}
           <div className={clsx('grid gap-5', canConfigure && '@2xl:grid-cols-2')}>
             <Section title="Request">
-              <blockquote className="max-h-60 overflow-y-auto border-l-2 pl-2.5 wrap-anywhere whitespace-pre-wrap">
+              <blockquote
+                tabIndex={0}
+                className="max-h-60 overflow-y-auto border-l-2 pl-2.5 wrap-anywhere whitespace-pre-wrap"
+              >
                 {iteration.request}
               </blockquote>
               <FileChips files={detail.attachments} />

@@ -119,7 +119,11 @@ export function Palette({ commands, links, onClose }: PaletteProps): ReactElemen
                     <entry.icon className="text-muted" />
                     <span className="flex-1 truncate">{entry.label}</span>
                     <span className="max-w-48 truncate text-sm text-muted">{entry.aside}</span>
-                    {entry.keys && <Keys keys={entry.keys} />}
+                    {entry.keys && (
+                      <span className="text-muted">
+                        <Keys keys={entry.keys} />
+                      </span>
+                    )}
                   </div>
                 ))}
               </div>

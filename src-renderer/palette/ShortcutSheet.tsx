@@ -11,7 +11,7 @@ const SCREENS: Record<string, Record<string, string>> = {
     'Move among cards': '← ↑ ↓ →',
     Open: 'Enter',
     'Lift a card, and drop it': 'Space',
-    'Select a card': 'x',
+    'Select a card, or up to it': 'x Shift+x',
     "A card's actions": '.',
   },
   Task: {
@@ -22,11 +22,14 @@ const SCREENS: Record<string, Record<string, string>> = {
     'Ready for review': 'Mod+d',
     Edit: 'Mod+e',
     'Write a message': 'm',
+    'Jump to the latest': 'End',
+    'Comment on the plan': 'c',
     'Leave a terminal': 'Shift+Esc',
   },
   Review: {
     'Next and previous line': 'j k',
     'Select lines': 'Shift+j Shift+k',
+    'Old and new side': 'h l',
     'Next and previous change': 'n p',
     'Next and previous file': '] [',
     Comment: 'c',
@@ -37,7 +40,17 @@ const SCREENS: Record<string, Record<string, string>> = {
     'Request changes': 'r',
   },
   Inbox: { 'Next and previous': 'j k', Answer: '1–9', Open: 'Enter' },
-  'Features and workflows': { Search: '/', 'Add an entry': 'a', 'Build a new feature': 'n' },
+  'Features and workflows': {
+    Search: '/',
+    'Add an entry, or one inside': 'a +',
+    'Build a new feature': 'n',
+    'Start a task': 't',
+    'Edit, move': 'e m',
+    'Archive or delete': 'Delete',
+    "An entry's actions": '.',
+  },
+  Autopilot: { 'New night': 'n', 'Pause, resume': 'Mod+. Mod+g', 'Review the night': 'r' },
+  Memory: { 'New memory': 'c', Edit: 'e', Save: 'Mod+s' },
 }
 
 export function ShortcutSheet({

@@ -46,7 +46,8 @@ export function entriesOnScreen(): Entry[] {
         .map(({ textContent }) => textContent)
       const label = button.ariaLabel ?? words.join('').trim()
       const aside = button.closest('[role=group], section')?.ariaLabel ?? undefined
-      return { group, label, aside, icon: MousePointerClick, run: () => button.click() }
+      const keys = button.querySelector('kbd')?.textContent
+      return { group, label, aside, keys, icon: MousePointerClick, run: () => button.click() }
     })
   const card =
     useRoute.getState().route.screen === 'board' ? cachedCard(useCursor.getState().id ?? 0) : undefined

@@ -11,6 +11,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { TextArea } from '../ui/fields.tsx'
 import { Section } from '../ui/layout.tsx'
 import { isPress } from '../ui/shortcuts.tsx'
+import { toast } from '../ui/toasts.tsx'
 
 function Quote({ text, onRemove }: { text: string; onRemove?: () => void }): ReactElement {
   return (
@@ -27,23 +28,24 @@ function Quote({ text, onRemove }: { text: string; onRemove?: () => void }): Rea
 
 function Comment({
   taskId,
+  revisionId,
   comment: { id, quote, body, sent },
 }: {
   taskId: number
+  revisionId: number
   comment: PlanComment
 }): ReactElement {
+  const undo = (): void => act('plan.comment', { taskId, revisionId, quote, body })
+  const remove = (): void =>
+    act('plan.deleteComment', { taskId, commentId: id }, () =>
+      toast({ text: 'Deleted the comment.', action: { label: 'Undo', run: undo } }),
+    )
   return (
     <article className="flex flex-col gap-1 rounded-lg border bg-surface px-2.5 py-2">
       <div className="flex h-4 items-center justify-between text-sm text-muted">
         {sent ? 'Sent' : 'Not sent yet'}
         {!sent && (
-          <IconButton
-            size="small"
-            icon={X}
-            label="Delete comment"
-            className="-mr-2"
-            onClick={() => act('plan.deleteComment', { taskId, commentId: id })}
-          />
+          <IconButton size="small" icon={X} label="Delete comment" className="-mr-2" onClick={remove} />
         )}
       </div>
       {quote && <Quote text={quote} />}
@@ -93,7 +95,7 @@ export function PlanPanel(props: PlanPanelProps): ReactElement {
       <div className="flex flex-1 flex-col gap-5 overflow-y-auto p-4">
         <Section title={`Comments on revision ${shown.number}`}>
           {shown.comments.map((each) => (
-            <Comment key={each.id} taskId={taskId} comment={each} />
+            <Comment key={each.id} taskId={taskId} revisionId={shown.id} comment={each} />
           ))}
           {!open && shown.comments.length === 0 && <p className="text-muted">None.</p>}
           {open && (

@@ -15,6 +15,7 @@ import { useWatchedTrials } from './banners.tsx'
 import { Clone, isCloneUrl } from './Clone.tsx'
 import { BaseBranchField, CommandFields, type ProjectEdits, tidied } from './fields.tsx'
 import { type Identity, IdentityFields, isComplete, NO_IDENTITY } from './repair.tsx'
+import { SampleButton } from './SampleButton.tsx'
 
 type Flaw = Extract<Inspection, { advice: string }>
 
@@ -109,12 +110,14 @@ export function AddProjectDialog({
         disabled: !ready && found?.kind !== 'known',
       }}
       footer={
-        ready && (
+        ready ? (
           <p className="flex gap-2 text-sm text-muted">
             <ShieldAlert className="mt-0.5" />
             Adding it means trusting it: its git hooks and agent settings will run, and checks execute what
             agents write.
           </p>
+        ) : (
+          !path && <SampleButton look="quiet" className="-ml-2.5" onMade={onClose} />
         )
       }
     >

@@ -57,7 +57,8 @@ export function CodeText({ line, spans = [] }: { line: Line; spans?: number[] })
     const end = Math.min(spans[index] ?? length, to, length)
     if (end <= at) continue
     const style = spans[index + 1] ?? 0
-    const changed = style >= CHANGED && (line.change === 'added' ? 'bg-pass/20' : 'bg-fail/20')
+    const changed =
+      style >= CHANGED && (line.change === 'added' ? 'bg-pass/20 text-text!' : 'bg-fail/20 text-text!')
     parts.push(
       <span key={at} className={clsx(SYNTAX[style % CHANGED]?.className, changed)}>
         <Spelled text={line.text.slice(at, end)} />

@@ -2,7 +2,8 @@ import { Trash2 } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
 import { shortId } from '#shared/format.ts'
 import { linesOf, type ReviewComment } from '#shared/review.ts'
-import { act } from '../data/client.ts'
+import { confirmLoss } from '../app/confirm.tsx'
+import { act, call } from '../data/client.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { TextArea } from '../ui/fields.tsx'
 import { Badge } from '../ui/layout.tsx'
@@ -27,7 +28,16 @@ export function CommentCard({ taskId, comment, apart }: CommentCardProps): React
     box.current?.focus()
     useView.setState({ begun: null })
   }, [commentId])
-  const remove = (): void => act('comment.delete', { commentId }, () => patchComment(taskId, commentId, null))
+  const forget = (): void => patchComment(taskId, commentId, null)
+  const remove = (): void =>
+    comment.body.trim()
+      ? confirmLoss({
+          title: 'Delete this comment?',
+          text: comment.body,
+          label: 'Delete',
+          run: () => call('comment.delete', { commentId }).then(forget),
+        })
+      : act('comment.delete', { commentId }, forget)
   const resolved = state === 'resolved'
   const place = `${comment.side === 'old' ? 'removed ' : ''}${linesOf(comment)}`
   return (

@@ -14,6 +14,7 @@ import type { Card, TaskDetail } from '#shared/task.ts'
 import { act, useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Divider } from '../ui/Divider.tsx'
+import { useFocusKept } from '../ui/focus.ts'
 import { Badge, Empty, Notice, type Tone } from '../ui/layout.tsx'
 import { Segments } from '../ui/Segments.tsx'
 import { CommentCard } from './CommentCard.tsx'
@@ -109,6 +110,7 @@ function Review({ card, detail }: { card: Card; detail: TaskDetail }): ReactElem
     }
   }, [taskId, commit, since, over])
 
+  useFocusKept(String(arrived))
   const withheld = [
     problem && 'The diff could not be loaded, so it cannot be approved.',
     (!complete || commit !== card.facts.candidate?.commit) && 'Loading the diff…',

@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from 'react'
 import type { Instance } from '#shared/agent.ts'
 import type { DetectedDriver } from '#shared/project.ts'
-import { act, call } from '../data/client.ts'
+import { confirmLoss } from '../app/confirm.tsx'
+import { call } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Checkbox, Field, filledLines, Input, Lines } from '../ui/fields.tsx'
@@ -45,6 +46,15 @@ export function InstanceDialog({ driver, saved, onClose }: InstanceDialogProps):
       args: filledLines(form.args),
       variables: parseVariables(variables),
     })
+  const remove = ({ id, name }: Instance): void => {
+    onClose()
+    confirmLoss({
+      title: `Remove ${name}?`,
+      text: 'Forge forgets its settings. The program and its sign-in stay as they are.',
+      label: 'Remove',
+      run: () => call('agent.remove', { instanceId: id }),
+    })
+  }
   const isTerminal = driver.id === 'terminal'
   return (
     <Dialog
@@ -54,7 +64,7 @@ export function InstanceDialog({ driver, saved, onClose }: InstanceDialogProps):
       submit={{ label: 'Save', run, disabled: !form.name.trim() || (!driver.preset && !form.command.trim()) }}
       footer={
         saved && (
-          <Button look="danger" onClick={() => act('agent.remove', { instanceId: saved.id }, onClose)}>
+          <Button look="danger" onClick={() => remove(saved)}>
             Remove
           </Button>
         )

@@ -3,14 +3,13 @@ import type { ReactElement } from 'react'
 import { counted } from '#shared/format.ts'
 import type { Card } from '#shared/task.ts'
 import type { Proposal } from '#shared/tree.ts'
-import { show } from '../app/overlays.tsx'
+import { confirmLoss } from '../app/confirm.tsx'
 import { navigate } from '../app/route.ts'
 import { act, call, useRead } from '../data/client.ts'
 import { warn } from '../tree/conflicts.tsx'
 import { ProposalCard } from '../tree/proposals.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Capped } from '../ui/Capped.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
 import { Empty } from '../ui/layout.tsx'
 
 /** What a bootstrap or a brainstorm proposes, beside its conversation. */
@@ -23,15 +22,12 @@ export function SkillPanel({ card: { id: taskId, projectId, status } }: { card: 
     ids: some.map(({ id }) => id),
   })
   const dropAll = (): void =>
-    show((onClose) => (
-      <Dialog
-        title={`Drop ${counted(proposals.length, 'proposal')}?`}
-        onClose={onClose}
-        submit={{ label: 'Drop', danger: true, run: () => call('proposal.drop', those(proposals)) }}
-      >
-        <p>The agent would have to propose them again.</p>
-      </Dialog>
-    ))
+    confirmLoss({
+      title: `Drop ${counted(proposals.length, 'proposal')}?`,
+      text: 'The agent would have to propose them again.',
+      label: 'Drop',
+      run: () => call('proposal.drop', those(proposals)),
+    })
   return (
     <aside aria-label="Proposals" className="flex w-88 shrink-0 flex-col border-l xl:w-110">
       {proposals.length === 0 ? (

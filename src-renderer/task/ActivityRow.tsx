@@ -55,7 +55,7 @@ function TurnHeader({ turn, restore }: { turn: Body<'turn'>; restore: ReactEleme
   const ending = outcome && outcome !== 'completed' && OUTCOMES[outcome]
   return (
     <div className="flex items-center gap-2.5 pt-3 pb-1 text-sm text-muted">
-      <h3>Turn {number}</h3>
+      <h2>Turn {number}</h2>
       <hr className="flex-1" />
       {ending && <span className={ending.colour}>{ending.label}</span>}
       {[durationMs !== null && duration(durationMs), usageText(usage)].filter(Boolean).join(' · ')}
@@ -76,6 +76,26 @@ function Claim({ claim: { agent, text, thought }, fold }: { claim: Body<'text'>;
         {(!thought || fold.open) && <Markdown>{text}</Markdown>}
       </figure>
     </div>
+  )
+}
+
+/** It stands where it was answered, below the call that asked, so it speaks of the past. */
+function Answered({
+  decision: { request, resolution },
+  fold,
+}: {
+  decision: Body<'decision'>
+  fold: Fold
+}): ReactElement {
+  const { title, detail } = request
+  const isShort = detail !== undefined && /^.{1,160}$/.test(detail)
+  return (
+    <Fact icon={Hand} aside={RESOLVERS[resolution.by]} detail={isShort ? undefined : detail} fold={fold}>
+      <span className="mr-1 text-muted">
+        {title.replace(/^Wants to/, 'Had asked to')} {isShort && <code>{detail}</code>}
+      </span>{' '}
+      <span className="font-medium whitespace-pre-wrap">{resolution.answer}</span>
+    </Fact>
   )
 }
 
@@ -137,12 +157,7 @@ export const ActivityRow = memo(function ActivityRow(props: ActivityRowProps): R
         </Fact>
       )
     case 'decision':
-      return (
-        <Fact icon={Hand} aside={RESOLVERS[body.resolution.by]} detail={body.request.detail} fold={fold}>
-          <span className="mr-1 text-muted">{body.request.title}</span>{' '}
-          <span className="font-medium whitespace-pre-wrap">{body.resolution.answer}</span>
-        </Fact>
-      )
+      return <Answered decision={body} fold={fold} />
     case 'note':
       return (
         <Fact

@@ -24,7 +24,9 @@ export function Message({ heading, text, attachments, aside, queued }: MessagePr
         <span>{heading}</span>
         {aside}
       </div>
-      <p className="max-h-72 overflow-y-auto wrap-anywhere whitespace-pre-wrap">{text}</p>
+      <p tabIndex={0} className="max-h-72 overflow-y-auto wrap-anywhere whitespace-pre-wrap">
+        {text}
+      </p>
       <FileChips files={attachments} />
     </div>
   )

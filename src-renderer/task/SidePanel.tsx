@@ -194,7 +194,9 @@ export function SidePanel({ card, detail }: TaskProps): ReactElement {
       <PullRequestSection card={card} detail={detail} />
       {goal && (
         <Section title="Goal">
-          <p className="max-h-60 overflow-y-auto wrap-anywhere whitespace-pre-wrap">{goal}</p>
+          <p tabIndex={0} className="max-h-60 overflow-y-auto wrap-anywhere whitespace-pre-wrap">
+            {goal}
+          </p>
         </Section>
       )}
       {criteria.length > 0 && (

@@ -11,6 +11,7 @@ import { SkillPanel } from '../skills/SkillPanel.tsx'
 import { TerminalTab } from '../terminal/TerminalTab.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Divider } from '../ui/Divider.tsx'
+import { useFocusKept } from '../ui/focus.ts'
 import { Empty } from '../ui/layout.tsx'
 import { ActivityTab } from './ActivityTab.tsx'
 import { SidePanel } from './SidePanel.tsx'
@@ -54,6 +55,7 @@ function DecisionBanner({ card, tab }: { card: Card; tab: TaskTab }): ReactEleme
 function OpenTask({ card, detail, route }: TaskProps & { route: TaskRoute }): ReactElement {
   const tabs = tabsOf({ card, detail })
   const tab = tabs.includes(route.tab) ? route.tab : 'activity'
+  useFocusKept(`${tab}:${card.status}:${card.facts.step}:${card.decision?.id}`)
 
   // The conversation is in the terminal for as long as the agent runs there.
   const inTerminal = isInTerminal(detail)

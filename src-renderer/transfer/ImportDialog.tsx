@@ -116,7 +116,7 @@ export function ImportDialog({
       ) : (
         <Field
           label="Paste a list or a table"
-          hint="A task on each line, a Markdown list, or CSV from Jira, Linear or a spreadsheet. Nothing is added before you have seen it."
+          hint="A task on each line, a Markdown list, or CSV from Jira, Linear or a spreadsheet. You see a preview first."
         >
           <TextArea
             autoFocus

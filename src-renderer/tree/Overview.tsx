@@ -47,7 +47,9 @@ function Prose({ title, text }: { title: string; text: string }): ReactNode {
 function Verbatim({ title, text }: { title: string; text: string }): ReactElement {
   return (
     <Section title={title}>
-      <pre className="max-h-80 overflow-auto rounded-lg bg-sunken p-3">{text}</pre>
+      <pre tabIndex={0} className="max-h-80 overflow-auto rounded-lg bg-sunken p-3">
+        {text}
+      </pre>
     </Section>
   )
 }

@@ -42,7 +42,10 @@ export function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement
         {sides.map(({ keep, title, text, action }) => (
           <div key={keep} className="flex flex-col items-start gap-1.5 rounded-md border bg-surface p-2.5">
             <h4 className="text-xs font-medium text-muted">{title}</h4>
-            <p className="max-h-60 w-full flex-1 overflow-y-auto wrap-anywhere whitespace-pre-wrap">
+            <p
+              tabIndex={0}
+              className="max-h-60 w-full flex-1 overflow-y-auto wrap-anywhere whitespace-pre-wrap"
+            >
               {text || <span className="text-muted">Empty</span>}
             </p>
             <Button size="small" onClick={() => act('conflict.settle', { conflictId, keep })}>

@@ -2,7 +2,8 @@ import { clsx } from 'clsx'
 import { Check, TriangleAlert, X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { FIELD_LABELS, type Proposal, type Values } from '#shared/tree.ts'
-import { act, useRead } from '../data/client.ts'
+import { confirmLoss } from '../app/confirm.tsx'
+import { act, call, useRead } from '../data/client.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Capped } from '../ui/Capped.tsx'
 import { Badge, Section } from '../ui/layout.tsx'
@@ -85,7 +86,14 @@ export function ProposalCard({
           icon={X}
           label={`Drop ${name}`}
           className="-mt-1 -mr-1"
-          onClick={() => act('proposal.drop', own)}
+          onClick={() =>
+            confirmLoss({
+              title: 'Drop this proposal?',
+              text: `The agent would have to propose ${name} again.`,
+              label: 'Drop',
+              run: () => call('proposal.drop', own),
+            })
+          }
         />
       </header>
       {isNew && after.confidence && (

@@ -4,8 +4,8 @@ import type { ComponentProps, ReactElement } from 'react'
 import { Keys } from './shortcuts.tsx'
 
 const LOOKS = {
-  plain: 'border bg-surface text-text enabled:hover:bg-sunken',
-  primary: 'bg-primary text-on-primary enabled:hover:opacity-85',
+  plain: 'border bg-surface text-text enabled:hover:bg-sunken [&>kbd]:text-muted',
+  primary: 'bg-primary text-on-primary enabled:hover:opacity-85 [&>kbd]:opacity-75',
   quiet: 'text-muted enabled:hover:bg-sunken enabled:hover:text-text',
   danger: 'border bg-surface text-fail enabled:hover:bg-fail-bg',
 }

@@ -16,6 +16,7 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }):
 const PLUGINS = [remarkGfm]
 const COMPONENTS: Components = {
   a: Link,
+  input: ({ checked }) => <input type="checkbox" aria-label="Done" disabled checked={checked} />,
   img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : 'Image'}</Link>,
 }
 

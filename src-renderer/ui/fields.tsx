@@ -55,7 +55,7 @@ export function ignoreEnter(event: KeyboardEvent): void {
 }
 
 export function Select({ className, ...rest }: ComponentProps<'select'>): ReactElement {
-  return <select className={clsx(BOX, 'h-7', className)} {...rest} />
+  return <select className={clsx(BOX, 'h-7 truncate', className)} {...rest} />
 }
 
 export function Checkbox({ children, className, ...rest }: ComponentProps<'input'>): ReactElement {

@@ -34,12 +34,15 @@ export function Shortcut({ keys, run }: { keys: string; run: () => void }): null
 }
 
 export function keysText(keys: string): string {
-  return keys.replace('Mod+', IS_MAC ? '⌘ ' : 'Ctrl ').replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
+  return keys
+    .replace('Mod+', IS_MAC ? '⌘ ' : 'Ctrl ')
+    .replace('Shift+', 'Shift ')
+    .replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
 }
 
 export function Keys({ keys }: { keys: string }): ReactElement {
   return (
-    <kbd aria-hidden className="font-sans text-xs font-normal opacity-70">
+    <kbd aria-hidden className="font-sans text-xs font-normal">
       {keysText(keys)}
     </kbd>
   )

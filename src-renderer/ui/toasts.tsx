@@ -31,6 +31,8 @@ export function Toasts(): ReactElement {
   return (
     <div
       role="status"
+      // A dialog hides all else from screen readers, but for what has this attribute.
+      aria-live="polite"
       className="fixed bottom-4 left-1/2 z-50 flex -translate-x-1/2 flex-col items-center gap-2"
     >
       {toasts.map((shown) => (
