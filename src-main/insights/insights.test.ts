@@ -17,6 +17,8 @@ test("a wait for the person is not an agent's work, and a first try is the first
   ])
   await task.decision()
   vi.setSystemTime(Date.now() + 3 * HOUR)
+  const meanwhile = await call('insights', { projectId: shop.projectId, days: 2 })
+  expect(meanwhile.days.map(({ workingMs }) => Math.round(workingMs / HOUR))).toEqual([0, 0])
   await task.answer('A')
   await task.approve()
   await task.reaches('done')

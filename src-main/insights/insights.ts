@@ -60,9 +60,13 @@ function daysOf(projectId: number, count: number): Day[] {
     .where('waits.endedAt', '>=', since)
   const during = asked
     .whereRef('waits.startedAt', '>=', 'turns.startedAt')
-    .whereRef('waits.endedAt', '<=', 'turns.endedAt')
+    .where((eb) =>
+      eb.or([eb('waits.endedAt', '<=', eb.ref('turns.endedAt')), eb('turns.outcome', 'is', null)]),
+    )
     .where('turns.seq', 'is not', null)
-  for (const wait of all(during.select(['waits.startedAt', 'waits.endedAt']))) spread('workingMs', wait, -1)
+  const asking = open.innerJoin('turns', 'turns.taskId', 'tasks.id').where('turns.outcome', 'is', null)
+  for (const wait of [...all(during.select(['waits.startedAt', 'waits.endedAt'])), ...all(asking)])
+    spread('workingMs', wait, -1)
   return days
 }
 
