@@ -7,8 +7,8 @@ export default defineConfig(({ mode }) => ({
     ],
     setupFiles: ['e2e/fixtures/scrub.ts'],
     // Limits for a hang, not for speed: the tests start real agents on machines of any size.
-    testTimeout: 90_000,
+    testTimeout: 180_000,
     hookTimeout: 90_000,
-    maxWorkers: 3,
+    maxWorkers: 2,
   },
 }))

@@ -15,13 +15,14 @@ build()
 
 // Tests run on the Node that ships: better-sqlite3 and execa need a newer one than the system may have.
 const asNode = { ELECTRON_RUN_AS_NODE: '1' }
-const codes = []
+// Side by side, as each spends much of its time waiting.
+const runs = []
 if (files.length === 0 || units.length > 0) {
   const vitest = [electron, 'node_modules/vitest/vitest.mjs', 'run', ...units]
-  codes.push(await foreground(vitest, asNode))
+  runs.push(foreground(vitest, asNode))
 }
 if (files.length === 0 || specs.length > 0) {
   const playwright = [electron, 'node_modules/@playwright/test/cli.js', 'test', '-c', 'e2e', ...specs]
-  codes.push(await foreground(onVirtualDesktop(playwright), { ...asNode, FORGE_ELECTRON: electron }))
+  runs.push(foreground(onVirtualDesktop(playwright), { ...asNode, FORGE_ELECTRON: electron }))
 }
-process.exit(Math.max(...codes))
+process.exit(Math.max(...(await Promise.all(runs))))

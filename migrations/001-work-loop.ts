@@ -84,6 +84,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       state: text,
       exclude: json,
       made: json,
+      'madeAt?': integer,
       copied: json,
       'setupKey?': text,
     }),

@@ -35,7 +35,7 @@ export const idle = () =>
 /** Notes, after each frame, the age of every word that is new in it and of every key that it answers. */
 function watchFrames() {
   const afterFrame = (work) =>
-    requestAnimationFrame(() => scheduler.postTask(work, { priority: 'user-blocking' }))
+    requestAnimationFrame(() => void scheduler.postTask(work, { priority: 'user-blocking' }))
   const log = document.querySelector('[role=log]')
   let newest = Date.now()
   window.samples = { stream: [], typing: [] }

@@ -109,9 +109,9 @@ export async function paintedAfter(page, eventType, selector, act) {
           if (!document.querySelector(wanted)) return
           observer.disconnect()
           removeEventListener(type, note, true)
-          requestAnimationFrame(() =>
-            scheduler.postTask(() => resolve(performance.now() - from), { priority: 'user-blocking' }),
-          )
+          requestAnimationFrame(() => {
+            void scheduler.postTask(() => resolve(performance.now() - from), { priority: 'user-blocking' })
+          })
         })
         observer.observe(document.body, { subtree: true, childList: true, attributes: true })
       })

@@ -38,7 +38,7 @@ export function sourceFiles(count, lines, version = 1) {
  * Runs `measure` on a throwaway user with one project, which `fill` has filled through Forge's own core.
  * The project's agent writes the time of its start to `startedAt`, and then is `agent.mjs`.
  */
-export async function withWorkspace({ files = undefined, settings = {}, fill }, measure) {
+export async function withWorkspace({ files, settings = {}, fill }, measure) {
   const sandbox = createSandbox()
   const outside = process.env
   try {

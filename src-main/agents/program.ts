@@ -30,7 +30,7 @@ export async function behindShim(path: string, env: Environment): Promise<[strin
 }
 
 /** Where the Driver's usual program is on the login PATH. Starts nothing. */
-export async function findDriver(id: DriverId): Promise<string | null> {
+async function findDriver(id: DriverId): Promise<string | null> {
   return findProgram(DRIVERS[id].command, await loginEnvironment())
 }
 

@@ -1,11 +1,4 @@
-import type {
-  Access,
-  AgentEvent,
-  Attachment,
-  Permission,
-  Question,
-  TurnEnd,
-} from '#shared/agent.ts'
+import type { Access, AgentEvent, Attachment, Permission, Question, TurnEnd } from '#shared/agent.ts'
 import type { Command, Terminal } from '../processes/terminal.ts'
 
 /** Everything that a Strategy needs to start one Run. `command` is an absolute path. */

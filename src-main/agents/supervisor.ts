@@ -14,7 +14,7 @@ import { afterCommit, all, db, first, one } from '../store/store.ts'
 import type { RunRecord, Task } from '../store/tables.ts'
 import { note, record, stopRunningCalls } from '../tasks/activity.ts'
 import { attachmentFolder } from '../tasks/attachments.ts'
-import { isUnattended } from '../tasks/behaviour.ts'
+import { isUnattended, parentOf } from '../tasks/behaviour.ts'
 import { setDoing } from '../tasks/doing.ts'
 import { askForTurn, unsentMessages } from '../tasks/messages.ts'
 import { dataFolder } from '../workspace.ts'
@@ -181,7 +181,13 @@ export function stopForExit(): void {
       askForTurn(taskId)
       continue
     }
-    update('tasks', taskId, { intent: 'stop' })
+    // Resuming its parent then resumes all that were stopped.
+    const parent = parentOf(task)
+    for (const { id } of parent?.role === 'coordinator' && parent.kind === 'iteration'
+      ? [task, parent]
+      : [task]) {
+      update('tasks', id, { intent: 'stop' })
+    }
     note(taskId, 'agent', 'Forge closed during this turn. The work is kept: resume the task to go on.', {
       tone: 'warn',
     })

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { cp, readFile, rm } from 'node:fs/promises'
+import { cp, lstat, readFile, rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { localChanges } from '../git/worktree.ts'
 import type { Worktree } from '../store/tables.ts'
@@ -21,6 +21,12 @@ async function isPlainCopy({ cwd, project }: Place, file: string): Promise<boole
   return Boolean(here && there && here.equals(there))
 }
 
+/** A folder counts as setup's whatever happens in it, as tools write there all the time. */
+async function isAsSetupLeftIt({ cwd, worktree: { made, madeAt } }: Place, entry: string): Promise<boolean> {
+  if (!made.includes(entry)) return false
+  return entry.endsWith('/') || Math.floor((await lstat(join(cwd, entry))).mtimeMs) <= (madeAt ?? 0)
+}
+
 /** Copies aside the files that no checkpoint holds and that setup would not make again. Gives their paths. */
 export async function saveIgnoredFiles(place: Place): Promise<string[]> {
   const { cwd, worktree } = place
@@ -29,7 +35,7 @@ export async function saveIgnoredFiles(place: Place): Promise<string[]> {
   for (const entry of new Set([...ignored, ...worktree.exclude])) {
     const copied = worktree.copied.includes(entry)
     if (REGENERATED.test(basename(entry)) || !existsSync(join(cwd, entry))) continue
-    if (copied ? await isPlainCopy(place, entry) : worktree.made.includes(entry)) continue
+    if (copied ? await isPlainCopy(place, entry) : await isAsSetupLeftIt(place, entry)) continue
     const filter = (source: string): boolean => basename(source) !== 'node_modules'
     await cp(join(cwd, entry), join(savedFolder(worktree), entry), {
       recursive: true,

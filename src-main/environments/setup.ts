@@ -89,6 +89,7 @@ export async function runSetup(project: Project, worktreeId: number, signal: Abo
   const { untracked, modified, ignored } = await localChanges(path)
   update('worktrees', worktreeId, {
     exclude: union(worktree.exclude, untracked),
+    madeAt: Date.now(),
     made: union(
       worktree.made,
       ignored.filter((entry) => !others.includes(entry)),

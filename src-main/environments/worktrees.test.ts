@@ -60,18 +60,24 @@ test('a task takes the spare, and setup runs again only when its inputs change',
 })
 
 test('a cancelled task gives up its worktree, and restores with all of its work', async () => {
-  const { shop, call } = await setUp({ copyFiles: ['.env'] })
+  const { shop, call } = await setUp({ copyFiles: ['.env'], setupCommand: 'touch made.log edited.log' })
   shop.write({ '.env': 'A=1' })
   const task = await shop.start('Cart', [], { mode: 'manual' })
   const files = await task.files()
   files.commit({ committed: 'c' })
-  const work = { cart: 'edited\n', untracked: 'u', 'research.log': 'ignored', '.env': 'A=2' }
+  const work = {
+    cart: 'edited\n',
+    untracked: 'u',
+    'research.log': 'ignored',
+    '.env': 'A=2',
+    'edited.log': 'mine',
+  }
   files.write({ ...work, 'node_modules/x/index.js': 'big' })
   await task.act('task.cancel')
   await task.reaches('cancelled')
   expect(existsSync(files.path)).toBe(false)
   expect(await call('storage.list')).toMatchObject([
-    { purpose: 'saved', bytes: 10, keptBecause: expect.any(String) },
+    { purpose: 'saved', bytes: 14, keptBecause: expect.any(String) },
   ])
 
   await task.act('task.restore')

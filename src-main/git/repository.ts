@@ -47,7 +47,9 @@ async function mainCheckout(path: string): Promise<string> {
 /** No repository holds the folder. One that git refuses to read, as another user's, still counts as one. */
 export async function isOutsideGit(path: string): Promise<boolean> {
   const options = { expect: [0, 128], env: { GIT_CEILING_DIRECTORIES: '' } }
-  return (await runGit(path, 'rev-parse --git-dir', [], options)).stderr.includes('not a git repository (or any')
+  return (await runGit(path, 'rev-parse --git-dir', [], options)).stderr.includes(
+    'not a git repository (or any',
+  )
 }
 
 /** Finds the repository that holds `path`. It runs nothing from it, so it is safe before the user trusts it. */

@@ -113,7 +113,7 @@ test('a stage cannot change the code, and its third invalid result goes to the p
 })
 
 test('fast goes straight to one task, and a feature that waits starts from a base that holds the other', async () => {
-  const { shop, build, model, until, status } = await setUp()
+  const { shop, build, model, until, status, restart } = await setUp()
   const gate = hang()
   model.scriptFor(': Cart', gate, write('cart', 'cart\n'))
   model.scriptFor(': Checkout', run('cp cart checkout'))
@@ -123,7 +123,7 @@ test('fast goes straight to one task, and a feature that waits starts from a bas
   await gate.reached
   expect((await checkout.iteration()).lifecycle).toBe('blocked')
 
-  await cart.act('task.stop')
+  await restart()
   await cart.act('task.start')
   await cart.arrives('maintain')
   expect((await cart.detail()).authority.by).toBe('gate')

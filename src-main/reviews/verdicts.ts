@@ -41,11 +41,12 @@ function recordVerdict(
 export function requestChanges(taskId: number, commit: string, text: string): void {
   const candidate = underReview(taskId, commit)
   const request = paragraphs(text, sendDraftComments(taskId))
-  const { mode } = get('tasks', taskId)
+  const { mode, spendLimitUsd } = get('tasks', taskId)
   if (!request && mode === 'agent') throw new Problem('Say what should change, or comment on a line.')
   recordVerdict(candidate, 'changes_requested', text)
   takeBackApproval(taskId)
-  update('tasks', taskId, { candidateOpen: false })
+  // A night's branch has a limit of nothing, which holds only until a person asks for work.
+  update('tasks', taskId, { candidateOpen: false, spendLimitUsd: spendLimitUsd || null })
   note(taskId, 'review', 'You requested changes to', {
     code: shortId(commit),
     detail: mode === 'manual' ? request : undefined,

@@ -94,8 +94,9 @@ export interface Worktree {
   state: 'preparing' | 'ready' | 'removed'
   /** What Forge copied or setup made, and git does not ignore. It never enters a commit. */
   exclude: string[]
-  /** The ignored paths that setup made. */
+  /** The ignored paths that setup made, and when it last ended. */
   made: string[]
+  madeAt: number | null
   copied: string[]
   /** Stands for the setup command and its inputs, as they were when it last succeeded here. */
   setupKey: string | null

@@ -3,7 +3,7 @@ import { awaitsReview, holdsSlot, isBusy, nextStep, pullRequestNeed, statusOf } 
 import type { TaskFacts } from '#shared/task.ts'
 import { endRun } from '../agents/run.ts'
 import { CANCEL, raise, withdraw } from '../decisions/decisions.ts'
-import { enqueue } from '../operations/queue.ts'
+import { activeOperations, enqueue } from '../operations/queue.ts'
 import { appSettings } from '../projects/settings.ts'
 import { publish, touch } from '../store/feed.ts'
 import { find, insert, update } from '../store/rows.ts'
@@ -82,6 +82,11 @@ function isStalled(facts: TaskFacts): boolean {
   return wanted && statusOf(facts) === 'working' && !isBusy(facts)
 }
 
+/** An agent may yet land it or send it back, so no person is called. */
+function isWithAgentReviewer(taskId: number): boolean {
+  return activeOperations(taskId).some(({ intent }) => 'mayLand' in intent && intent.mayLand)
+}
+
 /** Stores what is derived from the task's records, and tells the feed. Says whether it made room. */
 function refresh(taskId: number, moved: boolean): boolean {
   const task = find('tasks', taskId)
@@ -93,7 +98,10 @@ function refresh(taskId: number, moved: boolean): boolean {
   const derived = {
     due: nextStep(facts) !== null,
     slot: holdsSlot(facts),
-    inbox: status === 'needs_you' || awaitsReview(facts) || pullRequestNeed(facts) !== null,
+    inbox:
+      status === 'needs_you' ||
+      (awaitsReview(facts) && !isWithAgentReviewer(taskId)) ||
+      pullRequestNeed(facts) !== null,
     ...(status !== task.status && {
       status,
       since: Date.now(),

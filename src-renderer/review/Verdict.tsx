@@ -142,13 +142,15 @@ function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement 
         Request changes
         {drafts > 0 && <span className="font-normal text-muted">{counted(drafts, 'comment')}</span>}
       </Button>
-      {published?.approved ? (
+      {published?.approved && (
         <MergeChoices card={card} detail={detail} commit={commit} published={published} />
-      ) : withheld ? (
+      )}
+      {!published?.approved && withheld && (
         <p className="flex h-8.5 items-center justify-center text-center text-sm leading-4 text-muted">
           {withheld}
         </p>
-      ) : (
+      )}
+      {!published?.approved && !withheld && (
         <Button
           size="large"
           look={red ? 'danger' : 'primary'}
