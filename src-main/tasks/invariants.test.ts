@@ -44,6 +44,8 @@ const COMMANDS = {
   restart: (_task, _pick, { restart }) => restart(),
 }
 
+/** A pick that no random command has. */
+const UNHURRIED = 101
 const FORWARD = ['start', 'edit', 'ready', 'answer', 'approve']
 const command = fc.record({
   name: fc.oneof(
@@ -100,7 +102,14 @@ test.each([2, 3, 4])('the task invariants hold through random commands (seed %i)
     await shop.start('Dependant', [], { start: false, mode: 'manual', after: [1] }),
   ]
   const done = tasks.map(() => false)
-  for (const { name, task, pick } of fc.sample(command, { seed, numRuns: 90 })) {
+  // Whatever state the random commands leave it in, these take the first task to Done.
+  const ending = ['restore', 'stop', 'start', 'edit', 'ready', 'approve'].map((name) => ({
+    name,
+    task: 0,
+    pick: UNHURRIED,
+  }))
+  for (const { name, task, pick } of [...fc.sample(command, { seed, numRuns: 90 }), ...ending]) {
+    if (pick === UNHURRIED) await tasks[0].settled()
     await COMMANDS[name](tasks[task], pick, workspace).catch((error) => {
       if (!(error instanceof Problem)) throw error
     })
@@ -115,5 +124,5 @@ test.each([2, 3, 4])('the task invariants hold through random commands (seed %i)
   expect(Number(shop.git('rev-list', '--count', 'main')) - 1).toBe(
     cards.filter(({ landedCommit }) => landedCommit).length,
   )
-  expect(done).toContain(true)
+  expect(await expectInvariants(tasks[0], done[0], shop)).toBe(true)
 })
