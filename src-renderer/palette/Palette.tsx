@@ -2,6 +2,7 @@ import { Dialog } from '@base-ui/react/dialog'
 import { clsx } from 'clsx'
 import { Search } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { useRoute } from '../app/route.ts'
 import { useRead } from '../data/client.ts'
 import type { MenuItem } from '../ui/Menu.tsx'
@@ -54,8 +55,9 @@ export function Palette({ commands, links, onClose }: PaletteProps): ReactElemen
 
   function choose(entry: Entry | undefined): void {
     if (!entry) return
-    onClose()
-    entry.run()
+    // Closing hands the focus back in a microtask. The entry runs after that, so that it can move the focus on.
+    flushSync(onClose)
+    queueMicrotask(entry.run)
   }
   function onKeyDown(event: KeyboardEvent): void {
     const step = STEPS[event.key]

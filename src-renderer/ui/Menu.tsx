@@ -44,7 +44,7 @@ export function OpenMenu({
 
 function Items({ items, anchor }: { items: MenuItem[]; anchor?: Element }): ReactElement {
   return (
-    <Base.Portal>
+    <Base.Portal role="region" aria-label="Open menu">
       <Base.Positioner anchor={anchor} align="end" sideOffset={4}>
         <Base.Popup className="min-w-44 rounded-lg border bg-surface p-1 shadow-lg outline-none">
           {items.map(({ label, icon: Icon, run }) => (
