@@ -57,7 +57,7 @@ test('a large tree is imported, walked, searched, edited and exported', async ({
     await press('Return an order')
     await expect(page.getByRole('article')).toContainText('Blocked')
     await press('Refunds', page.getByRole('group', { name: 'Dependencies' }))
-    await page.getByLabel('Search').fill('session.js')
+    await page.getByLabel('Search', { exact: true }).fill('session.js')
     await expect(page.getByRole('treeitem').first()).toContainText('Sessions')
     await page.keyboard.press('Escape')
   })
