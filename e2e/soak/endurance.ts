@@ -14,6 +14,8 @@ const TURN_MS = 45_000
 const SAMPLES = 60
 /** The last third of the run may stand this far above the middle third. */
 const LEVEL = 1.15
+/** An agent and its shell each, and room for Electron, git and checks. Below it, the count follows the load. */
+const MAX_PROCESSES = 2 * AGENTS + 15
 /** History is meant to grow, so these are judged by what each turn adds. */
 const HISTORY = ['databaseMb', 'logsMb']
 
@@ -32,6 +34,10 @@ function judge(samples) {
   const [middle, last] = [samples.slice(third, -third), samples.slice(-third)]
   const names = Object.keys(samples[0]).filter((name) => !['minute', 'turns', 'landed'].includes(name))
   return names.flatMap((name) => {
+    if (name === 'processes')
+      return median(last.map(({ processes }) => processes)) <= MAX_PROCESSES
+        ? []
+        : ['Processes were left over']
     const [before, after] = [middle, last].map((part) =>
       HISTORY.includes(name)
         ? (part.at(-1)[name] - part[0][name]) / (part.at(-1).turns - part[0].turns)
