@@ -23,9 +23,9 @@ function cliIn(cwd, env) {
   return { run, text, refusal, value: async (...args) => JSON.parse(await text(...args, '--json')) }
 }
 
-function post({ env }, method, body) {
+function post({ env }, method, body, headers = {}) {
   return new Promise((resolve, reject) => {
-    request({ socketPath: join(env.FORGE_HOME, 'forge.sock'), method: 'POST', path: `/${method}` })
+    request({ socketPath: join(env.FORGE_HOME, 'forge.sock'), method: 'POST', path: `/${method}`, headers })
       .on('response', (response) => resolve(json(response)))
       .on('error', reject)
       .end(body)
@@ -114,7 +114,7 @@ test('a script takes a task to review, and cannot approve it', async ({ sandbox,
     expect(await post(sandbox, 'decision.answer', '{"decisionId":1}')).toEqual(refused)
     expect(await post(sandbox, 'settings.update', '{"maxAgents":9}')).toEqual(refused)
     expect((await post(sandbox, 'task.list', '{')).message).toContain('not JSON')
-    expect((await post(sandbox, 'task.list', ' '.repeat(7e7))).message).toContain('64 MB')
+    expect((await post(sandbox, 'task.list', '', { 'content-length': 7e7 })).message).toContain('64 MB')
     expect(repository.git('ls-tree', '--name-only', 'main')).not.toContain('hello.txt')
   })
 
