@@ -99,9 +99,10 @@ test('settings test an agent, add an instance, set a limit and free disk space',
   await forge.call('task.shelve', { taskId })
 
   await button('Settings').click()
-  const claude = page.getByRole('group', { name: 'Claude Code' })
+  const agents = page.getByRole('region', { name: 'Agents' })
+  const claude = agents.getByRole('group', { name: 'Claude Code' })
   await expect(claude).toContainText(/\d+\.\d+\.\d+/)
-  await expect(page.getByRole('group', { name: 'Codex' })).toContainText('npm install -g @openai/codex')
+  await expect(agents.getByRole('group', { name: 'Codex' })).toContainText('npm install -g @openai/codex')
 
   await claude.getByRole('button', { name: 'Add instance' }).click()
   await page.getByLabel('Name', { exact: true }).fill('Work account')

@@ -44,12 +44,12 @@ test('an npm shim for Windows is replaced by what it runs', async () => {
 test("OpenCode's server gets a password, and the user's inline configuration is kept", async () => {
   const OPENCODE_CONFIG_CONTENT = JSON.stringify({
     theme: 'mine',
-    permission: { bash: 'deny', edit: 'allow' },
+    permission: { webfetch: 'deny', bash: 'allow', edit: 'allow' },
   })
   const { env, secrets } = await resolve('opencode', { variables: { OPENCODE_CONFIG_CONTENT } })
   expect(JSON.parse(env.OPENCODE_CONFIG_CONTENT)).toMatchObject({
     theme: 'mine',
-    permission: { bash: 'deny', edit: 'ask' },
+    permission: { webfetch: 'deny', bash: 'ask', edit: 'ask' },
   })
   expect(secrets).toEqual([env.OPENCODE_SERVER_PASSWORD])
 })
@@ -61,5 +61,6 @@ test.each([
   ['opencode', '--session=ID --agent=build'],
 ])('%s resumes in a terminal with an explicit mode', async (driver, expected) => {
   const { args } = await resolve(driver, {}, { access: 'edit', resumeInTerminal: 'ID' })
-  expect(args.join(' ')).toBe(expected)
+  const addsForgesServer = /^--(mcp-config|config=mcp_servers|admin-policy)/
+  expect(args.filter((arg) => !addsForgesServer.test(arg)).join(' ')).toBe(expected)
 })

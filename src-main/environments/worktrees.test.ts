@@ -76,7 +76,7 @@ test('a cancelled task gives up its worktree, and restores with all of its work'
   await task.act('task.cancel')
   await task.reaches('cancelled')
   expect(existsSync(files.path)).toBe(false)
-  expect(await call('storage.list')).toMatchObject([
+  expect((await call('storage.list')).filter((item) => item.task)).toMatchObject([
     { purpose: 'saved', bytes: 14, keptBecause: expect.any(String) },
   ])
 

@@ -103,7 +103,7 @@ test.each([2, 3, 4])('the task invariants hold through random commands (seed %i)
   ]
   const done = tasks.map(() => false)
   // Whatever state the random commands leave it in, these take the first task to Done.
-  const ending = ['restore', 'stop', 'start', 'edit', 'ready', 'approve'].map((name) => ({
+  const ending = ['restore', 'stop', 'start', 'edit', 'ready', 'approve', 'approve'].map((name) => ({
     name,
     task: 0,
     pick: UNHURRIED,

@@ -21,7 +21,11 @@ function attach(terminal: Terminal, key: string): () => void {
   act('terminal.attach', { key }, (past) => {
     if (!attached) return
     // Past output may hold queries, and xterm's answers to those would reach the program as typing.
-    terminal.write(past, () => terminal.onData((text) => act('terminal.write', { key, text })))
+    terminal.write(past, () => {
+      terminal.onData((text) => act('terminal.write', { key, text }))
+      // Any sooner, the first keys would be lost.
+      if (!terminal.options.disableStdin) terminal.focus()
+    })
     early?.forEach(draw)
     early = null
   })
@@ -57,7 +61,6 @@ function show(element: HTMLElement, key: string, readOnly: boolean): () => void 
   const tellSize = (): void => act('terminal.resize', { key, columns: terminal.cols, rows: terminal.rows })
   tellSize()
   terminal.onResize(tellSize)
-  if (!readOnly) terminal.focus()
   const detach = attach(terminal, key)
   const sizes = new ResizeObserver(() => fit.fit())
   sizes.observe(element)
