@@ -1,5 +1,5 @@
 import { Ellipsis, GitBranch, ListFilter, Plus, SearchX, SquareKanban } from 'lucide-react'
-import { type ReactElement, useRef } from 'react'
+import type { ReactElement } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Result } from '#shared/contract/index.ts'
@@ -11,11 +11,12 @@ import { useRead } from '../data/client.ts'
 import { HealthBanner, TrialBanner } from '../projects/banners.tsx'
 import { transferActions } from '../transfer/dialogs.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Input, Select } from '../ui/fields.tsx'
+import { Select } from '../ui/fields.tsx'
 import { Badge, Empty, Notice, TopBar } from '../ui/layout.tsx'
 import { onDemand } from '../ui/onDemand.tsx'
+import { SearchBox } from '../ui/SearchBox.tsx'
 import { Segments } from '../ui/Segments.tsx'
-import { Keys, useShortcut } from '../ui/shortcuts.tsx'
+import { useShortcut } from '../ui/shortcuts.tsx'
 import { Columns } from './Columns.tsx'
 import { SelectionBar } from './selection.tsx'
 
@@ -55,9 +56,7 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
     list: true,
     graph: true,
   }
-  const filterBox = useRef<HTMLInputElement>(null)
   const newTask = (): void => showTaskDialog(project.id)
-  useShortcut('/', () => filterBox.current?.select())
   useShortcut('c', newTask)
 
   return (
@@ -90,30 +89,24 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
             ))}
           </Select>
         )}
-        <div className="relative flex w-28 shrink-0 items-center text-muted xl:w-50">
-          <ListFilter className="pointer-events-none absolute left-2.5" />
-          <Input
-            ref={filterBox}
-            aria-label="Filter"
-            placeholder="Filter"
-            maxLength={200}
-            className="w-full pr-6 pl-8 text-text"
-            value={look.filter}
-            onChange={({ target }) => change({ filter: target.value })}
-            onKeyDown={(event) => {
-              if (event.key === 'Enter' || event.key === 'ArrowDown') {
-                event.preventDefault()
-                document.querySelector<HTMLElement>('[data-task]')?.focus()
-              } else if (event.key === 'Escape') {
-                change({ filter: '' })
-                event.currentTarget.blur()
-              }
-            }}
-          />
-          <span className="pointer-events-none absolute right-2.5">
-            <Keys keys="/" />
-          </span>
-        </div>
+        <SearchBox
+          icon={ListFilter}
+          aria-label="Filter"
+          placeholder="Filter"
+          maxLength={200}
+          className="w-28 shrink-0 xl:w-50"
+          value={look.filter}
+          onChange={({ target }) => change({ filter: target.value })}
+          onKeyDown={(event) => {
+            if (event.key === 'Enter' || event.key === 'ArrowDown') {
+              event.preventDefault()
+              document.querySelector<HTMLElement>('[data-task]')?.focus()
+            } else if (event.key === 'Escape') {
+              change({ filter: '' })
+              event.currentTarget.blur()
+            }
+          }}
+        />
         <Button look="primary" icon={Plus} keys="c" onClick={newTask}>
           New task
         </Button>

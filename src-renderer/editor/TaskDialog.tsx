@@ -1,11 +1,10 @@
-import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import type { Upload } from '#shared/contract/tasks.ts'
 import { type Card, splitPrompt, type TaskDetail } from '#shared/task.ts'
 import { useCard } from '../data/cards.ts'
 import { call, useRead } from '../data/client.ts'
 import { FeaturePicker } from '../tree/EntryPicker.tsx'
-import { Button } from '../ui/Button.tsx'
+import { Button, Expander } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { ignoreEnter, TextArea } from '../ui/fields.tsx'
 import { acceptFiles, AttachButton, FileChips } from './attachments.tsx'
@@ -108,15 +107,9 @@ function TaskForm({
         <div className="flex items-center gap-1.5">
           <AgentSelect projectId={projectId} draft={draft} edit={edit} />
           <AttachButton onAdd={attach} />
-          <Button
-            look="quiet"
-            icon={expanded ? ChevronDown : ChevronRight}
-            aria-expanded={expanded}
-            className="ml-auto"
-            onClick={() => setExpanded(!expanded)}
-          >
+          <Expander expanded={expanded} onExpand={setExpanded} className="ml-auto">
             Criteria and options
-          </Button>
+          </Expander>
         </div>
         {expanded && <TaskOptions projectId={projectId} task={saved?.card} draft={draft} edit={edit} />}
       </div>

@@ -1,5 +1,4 @@
 import { keepPreviousData } from '@tanstack/react-query'
-import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactElement, useEffect, useState } from 'react'
 import { create } from 'zustand'
 import type { Upload } from '#shared/contract/tasks.ts'
@@ -13,7 +12,7 @@ import { useFormDraft } from '../data/drafts.ts'
 import { acceptFiles, AttachButton, FileChips } from '../editor/attachments.tsx'
 import { useAgents } from '../editor/TaskOptions.tsx'
 import { EntryIcon } from '../tree/links.tsx'
-import { Button } from '../ui/Button.tsx'
+import { Button, Expander } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Checkbox, Field, ignoreEnter, Input, Select, TextArea } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
@@ -219,15 +218,9 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
           <Checkbox checked={choices.fast} onChange={({ target }) => edit({ fast: target.checked })}>
             Fast: straight to one task
           </Checkbox>
-          <Button
-            look="quiet"
-            icon={expanded ? ChevronDown : ChevronRight}
-            aria-expanded={expanded}
-            className="ml-auto"
-            onClick={() => setExpanded(!expanded)}
-          >
+          <Expander expanded={expanded} onExpand={setExpanded} className="ml-auto">
             Gates and options
-          </Button>
+          </Expander>
         </div>
         {expanded && (
           <FeatureOptions

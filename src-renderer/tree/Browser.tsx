@@ -4,9 +4,9 @@ import { create } from 'zustand'
 import type { EntryKind, OutlineRow } from '#shared/tree.ts'
 import { openEntry } from '../app/route.ts'
 import { OpenSkills } from '../skills/OpenSkills.tsx'
-import { Checkbox, Input } from '../ui/fields.tsx'
+import { Checkbox } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
-import { Keys, useShortcut } from '../ui/shortcuts.tsx'
+import { SearchBox } from '../ui/SearchBox.tsx'
 import { flatLines, keysAbove, linesOf, visibleLines } from './lines.ts'
 import { Outline } from './Outline.tsx'
 import { useFound } from './useFound.ts'
@@ -32,9 +32,7 @@ export function Browser({ projectId, kind, rows, selected }: BrowserProps): Reac
     useLooks.setState({ [`${projectId}:${kind}`]: { ...look, ...part } })
   const [query, setQuery] = useState('')
   const found = useFound(tree, query.trim())
-  const box = useRef<HTMLInputElement>(null)
   const scroller = useRef<HTMLDivElement>(null)
-  useShortcut('/', () => box.current?.select())
   useEffect(() => scroller.current?.focus(), [])
 
   const current = useMemo(() => rows.filter(({ status }) => status !== 'archived'), [rows])
@@ -52,28 +50,22 @@ export function Browser({ projectId, kind, rows, selected }: BrowserProps): Reac
 
   return (
     <div className="flex w-80 shrink-0 flex-col border-r xl:w-105">
-      <div className="relative m-2.5 mb-2 flex items-center text-muted">
-        <Search className="pointer-events-none absolute left-2.5" />
-        <Input
-          ref={box}
-          aria-label="Search"
-          placeholder="Search by meaning, file or symbol"
-          maxLength={500}
-          className="w-full pr-6 pl-8 text-text"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          onKeyDown={(event) => {
-            if (event.key === 'Escape') setQuery('')
-            else if (event.key !== 'Enter' && event.key !== 'ArrowDown') return
-            else if (lines[0]) openEntry(projectId, kind, lines[0].key)
-            event.preventDefault()
-            scroller.current?.focus()
-          }}
-        />
-        <span className="pointer-events-none absolute right-2.5">
-          <Keys keys="/" />
-        </span>
-      </div>
+      <SearchBox
+        icon={Search}
+        aria-label="Search"
+        placeholder="Search by meaning, file or symbol"
+        maxLength={500}
+        className="m-2.5 mb-2"
+        value={query}
+        onChange={({ target }) => setQuery(target.value)}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') setQuery('')
+          else if (event.key !== 'Enter' && event.key !== 'ArrowDown') return
+          else if (lines[0]) openEntry(projectId, kind, lines[0].key)
+          event.preventDefault()
+          scroller.current?.focus()
+        }}
+      />
       {found?.degraded && (
         <Notice tone="needs" className="mx-2.5 mb-2">
           {found.degraded}

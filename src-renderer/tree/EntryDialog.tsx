@@ -1,9 +1,8 @@
-import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { BLANK_FIELDS, type Entry, ENTRY_STATUSES, FIELD_LABELS, MODIFICATIONS } from '#shared/tree.ts'
 import { openEntry } from '../app/route.ts'
 import { call } from '../data/client.ts'
-import { Button } from '../ui/Button.tsx'
+import { Button, Expander } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Field, Input, Lines, Select, TextArea } from '../ui/fields.tsx'
 import { Section } from '../ui/layout.tsx'
@@ -208,15 +207,9 @@ export function EntryDialog({ tree, entry, start, onClose }: EntryDialogProps): 
       </Field>
       {!entry && <Similar tree={tree} text={`${form.name} ${form.description}`} onOpen={onClose} />}
       {!entry && (
-        <Button
-          look="quiet"
-          icon={expanded ? ChevronDown : ChevronRight}
-          aria-expanded={expanded}
-          className="-ml-2.5 self-start"
-          onClick={() => setExpanded(!expanded)}
-        >
+        <Expander expanded={expanded} onExpand={setExpanded} className="-ml-2.5 self-start">
           Details
-        </Button>
+        </Expander>
       )}
       {expanded && <Details tree={tree} form={form} edit={edit} />}
     </Dialog>

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import type { LucideIcon } from 'lucide-react'
+import { ChevronDown, ChevronRight, type LucideIcon } from 'lucide-react'
 import type { ComponentProps, ReactElement } from 'react'
 import { Keys } from './shortcuts.tsx'
 
@@ -54,6 +54,23 @@ export function IconButton({ label, className, ...rest }: ButtonProps & { label:
       aria-label={label}
       title={label}
       className={clsx('w-7 px-0!', className)}
+      {...rest}
+    />
+  )
+}
+
+/** Shows or hides the further fields of a form. */
+export function Expander({
+  expanded,
+  onExpand,
+  ...rest
+}: ButtonProps & { expanded: boolean; onExpand: (expanded: boolean) => void }): ReactElement {
+  return (
+    <Button
+      look="quiet"
+      icon={expanded ? ChevronDown : ChevronRight}
+      aria-expanded={expanded}
+      onClick={() => onExpand(!expanded)}
       {...rest}
     />
   )
