@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test'
 import { expect, test } from './fixtures/app.ts'
 import { card, carry, column } from './fixtures/board.ts'
+import { button } from './fixtures/controls.ts'
 import { hang, say, write } from './fixtures/model.ts'
 
 const numbersIn = (page: Page, name) => () =>
@@ -29,7 +30,7 @@ test('a task is written, dragged to an agent, stopped, resumed and brought to re
   await expect(prompt).toHaveValue('Add a <b>cart</b>\nKeep it small.')
   await page.getByRole('button', { name: 'Criteria and options' }).click()
   await page.getByLabel('Acceptance criteria').fill('It holds items\n\nIt can be emptied')
-  await page.getByRole('button', { name: 'Create', exact: true }).click()
+  await button(page, 'Create').click()
   await expect(column(page, 'To do')).toContainText('Add a <b>cart</b>')
   const { id: taskId } = await forge.call('task.show', { projectId, number: 1 })
   expect(await forge.call('task.get', { taskId })).toMatchObject({
@@ -153,7 +154,7 @@ test('a long board is ordered, filtered, edited and cancelled from, by keyboard 
   await cancel()
   await page.getByRole('button', { name: 'Cancelled' }).click()
   await card(page, 77).getByRole('button', { name: 'Restore' }).click()
-  await page.getByRole('button', { name: 'List', exact: true }).click()
+  await button(page, 'List').click()
   await card(page, 77).press('Enter')
   await expect(page.getByRole('textbox', { name: 'Filter' })).toBeHidden()
   await expect(page.getByRole('main')).toContainText('Chore 77, renamed')

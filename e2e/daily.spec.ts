@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './fixtures/app.ts'
 import { card, column } from './fixtures/board.ts'
+import { button } from './fixtures/controls.ts'
 import { createRepository } from './fixtures/repository.ts'
 
 test.use({ agents: [] })
 
 test('a cloned project takes tasks in, and the keyboard reaches everything', async ({ forge, sandbox }) => {
   let { page } = forge
-  const button = (name) => page.getByRole('button', { name, exact: typeof name === 'string' })
   async function command(words, option = words) {
     await page.keyboard.press('ControlOrMeta+k')
     await page.getByRole('combobox', { name: 'Search and commands' }).fill(words)
@@ -21,9 +21,9 @@ test('a cloned project takes tasks in, and the keyboard reaches everything', asy
     await forge.pickFolder(sandbox.home)
     await page.getByRole('main').getByRole('button', { name: 'Add project' }).click()
     await page.getByLabel('Folder').fill(`file://${origin.path}`)
-    await button('Clone into a folder…').click()
+    await button(page, 'Clone into a folder…').click()
     await expect(page.getByLabel('Folder')).toHaveValue(join(sandbox.home, 'my shop'))
-    await button('Trust and add').click()
+    await button(page, 'Trust and add').click()
     await expect(page.getByText('No tasks yet')).toBeVisible()
   })
 
@@ -37,13 +37,13 @@ test('a cloned project takes tasks in, and the keyboard reaches everything', asy
     await choose()
     await expect(page.getByRole('dialog')).toContainText('Closed there')
     await forge.screenshot('import')
-    await button('Add 3 tasks').click()
+    await button(page, 'Add 3 tasks').click()
     await expect(column(page, 'To do')).toContainText('Größe ändern')
-    await button('Import and export').click()
+    await button(page, 'Import and export').click()
     await page.getByRole('menuitem', { name: 'Import tasks…' }).click()
     await choose()
     await expect(page.getByRole('dialog')).toContainText('Already #3')
-    await expect(button('Add 0 tasks')).toBeDisabled()
+    await expect(button(page, 'Add 0 tasks')).toBeDisabled()
     await page.keyboard.press('Escape')
     await expect(page.getByRole('dialog')).toHaveCount(0)
   })
@@ -51,11 +51,11 @@ test('a cloned project takes tasks in, and the keyboard reaches everything', asy
   await test.step('several cards are cancelled at once, and come back with Undo', async () => {
     await card(page, 1).click({ modifiers: ['ControlOrMeta'] })
     await card(page, 3).click({ modifiers: ['Shift'] })
-    await expect(button('Cancel 3')).toBeVisible()
+    await expect(button(page, 'Cancel 3')).toBeVisible()
     await forge.screenshot('selection')
-    await button('Cancel 3').click()
+    await button(page, 'Cancel 3').click()
     await expect(page.locator('[data-task]')).toHaveCount(0)
-    await button('Undo').click()
+    await button(page, 'Undo').click()
     await expect(page.locator('[data-task]')).toHaveCount(3)
   })
 

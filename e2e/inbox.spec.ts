@@ -1,4 +1,5 @@
 import { expect, test } from './fixtures/app.ts'
+import { button } from './fixtures/controls.ts'
 import { ask, run, say, tool, write } from './fixtures/model.ts'
 
 test('questions, permissions and reviews of two projects are worked by keyboard', async ({
@@ -97,10 +98,10 @@ test('a card allows a command only if it shows the whole of it', async ({ forge,
   await forge.call('task.create', { projectId: project.id, title: 'Compute', start: true })
 
   await expect(page.getByText('node --print 6*7', { exact: true })).toBeVisible()
-  await page.getByRole('button', { name: 'Allow', exact: true }).click()
-  const open = page.getByRole('button', { name: 'Open to answer', exact: true })
+  await button(page, 'Allow').click()
+  const open = button(page, 'Open to answer')
   await expect(open).toBeVisible()
-  await expect(page.getByRole('button', { name: 'Allow', exact: true })).toHaveCount(0)
+  await expect(button(page, 'Allow')).toHaveCount(0)
   await open.click()
   await expect(page.getByRole('region', { name: 'Decision' }).locator('pre')).toHaveText(long)
 })

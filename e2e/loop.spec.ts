@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from './fixtures/app.ts'
 import { card, carry, column } from './fixtures/board.ts'
+import { button } from './fixtures/controls.ts'
 import { ask, fail, hang, run, say, write } from './fixtures/model.ts'
 import { createRepository } from './fixtures/repository.ts'
 
@@ -10,7 +11,6 @@ test('a card is dragged to real Claude Code, answered, reviewed and landed', asy
   sandbox,
 }) => {
   const { page } = forge
-  const button = (name) => page.getByRole('button', { name, exact: typeof name === 'string' })
   const files = { 'src/cart.js': 'export const vat = 0\n', 'notes.md': 'Notes\n', '.gitignore': 'local.db\n' }
   const shop = createRepository(files, { branch: 'master', env: sandbox.env })
   const own = { 'notes.md': 'My edit\n', 'draft.txt': 'Untracked\n', 'local.db': 'Ignored\n' }
@@ -20,18 +20,18 @@ test('a card is dragged to real Claude Code, answered, reviewed and landed', asy
   await test.step('a subfolder is picked, and its repository becomes the project', async () => {
     await forge.pickFolder(join(shop.path, 'src'))
     await page.getByRole('main').getByRole('button', { name: 'Add project' }).click()
-    await button('Browse…').click()
-    await button('Trust and add').click()
+    await button(page, 'Browse…').click()
+    await button(page, 'Trust and add').click()
     await expect(page.getByRole('main')).toContainText('master')
   })
 
   await test.step('a task is written and dropped on Working, and a failed run asks', async () => {
     model.script(fail(401))
-    await button('New task').click()
+    await button(page, 'New task').click()
     await page.getByRole('textbox', { name: 'Prompt' }).fill('Charge VAT\nOrders are sold without it.')
-    await button('Criteria and options').click()
+    await button(page, 'Criteria and options').click()
     await page.getByLabel('Acceptance criteria').fill('The rate is right')
-    await button('Create').click()
+    await button(page, 'Create').click()
     await carry(page, 1, column(page, 'Working'))
     await page.mouse.up()
     await expect(column(page, 'Needs you')).toContainText('Claude is not signed in')
@@ -46,8 +46,8 @@ test('a card is dragged to real Claude Code, answered, reviewed and landed', asy
     )
     model.script(thinking, say('All tests pass.'), say('Noted.'))
     await card(page, 1).getByRole('heading').click()
-    await button(/Retry/).click()
-    await button(/19\s*Recommended/).click()
+    await button(page, /Retry/).click()
+    await button(page, /19\s*Recommended/).click()
     await page.keyboard.press('Escape')
     await expect(card(page, 1)).toContainText('npm pkg get name')
     await card(page, 1).getByRole('button', { name: 'Allow' }).click()
@@ -64,7 +64,7 @@ test('a card is dragged to real Claude Code, answered, reviewed and landed', asy
     await expect(log).toContainText(/Claude says\s*All tests pass\./)
     await expect(log).toContainText(/Turn 3[^]*tokens[^]*Captured revision/)
     await forge.screenshot('task')
-    await button(/^Back/).click()
+    await button(page, /^Back/).click()
   })
 
   await test.step('the review opens on the diff, and changes make its verdict stale', async () => {
@@ -74,22 +74,22 @@ test('a card is dragged to real Claude Code, answered, reviewed and landed', asy
     )
     await card(page, 1).getByRole('heading').click()
     await expect(page.locator('[data-change=added]')).toContainText('export const vat = 19')
-    await button(/^Request changes/).click()
+    await button(page, /^Request changes/).click()
     await page.getByLabel('What should change?').fill('Name the unit')
-    await button('Send').click()
-    await button('Review it').click()
+    await button(page, 'Send').click()
+    await button(page, 'Review it').click()
     await expect(page.getByRole('complementary', { name: 'Review' })).toContainText('STALE')
   })
 
   await test.step('a local file in the way is named, and then it lands beside the rest', async () => {
     shop.write({ 'src/cart.js': 'mine\n' })
     await page.getByLabel('The rate is right').click()
-    await button(/^Approve and land/).click()
-    await button('Activity').click()
+    await button(page, /^Approve and land/).click()
+    await button(page, 'Activity').click()
     await expect(page.getByRole('main')).toContainText('Landing would overwrite your changes to src/cart.js')
     expect(shop.read('src/cart.js')).toBe('mine\n')
     shop.git('restore', 'src/cart.js')
-    await button(/Retry/).click()
+    await button(page, /Retry/).click()
     await expect(log).toContainText('Landed on master')
   })
 

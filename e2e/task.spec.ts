@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './fixtures/app.ts'
+import { button } from './fixtures/controls.ts'
 import { hang, plan, run, say, write } from './fixtures/model.ts'
 import { inFolder } from './fixtures/repository.ts'
 
@@ -12,7 +13,6 @@ async function openNew(forge, project, fields) {
   return () => forge.call('task.get', { taskId: id })
 }
 
-const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 const inReview = (page) => expect(page.locator('header').getByText('Review', { exact: true })).toBeVisible()
 
 test('a person follows an agent, steers it and restores a turn', async ({ forge, model }) => {
