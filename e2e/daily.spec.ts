@@ -88,15 +88,23 @@ test('a cloned project takes tasks in, and the keyboard reaches everything', asy
     ])
   })
 
-  await test.step('the screen, a pane and a draft survive a restart', async () => {
+  await test.step('the screen, a pane and a draft with its files survive a restart', async () => {
     await command('Search', 'Search')
     await page.getByRole('textbox', { name: 'Message' }).fill('Half a thought')
+    const files = ['sketch.png', 'wrong.txt'].map((name) => ({
+      name,
+      mimeType: '',
+      buffer: Buffer.from(name),
+    }))
+    await page.locator('input[type=file]').setInputFiles(files)
+    await button(page, 'Remove wrong.txt').click()
     const width = async () => (await page.getByLabel('About this task').boundingBox()).width
     const before = await width()
     await page.getByRole('separator').press('ArrowLeft')
     await expect.poll(width).toBe(before + 16)
     page = await forge.relaunch()
     await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Half a thought')
+    await expect(page.getByRole('list', { name: 'Attachments' })).toHaveText('sketch.png')
     expect(await width()).toBe(before + 16)
   })
 })

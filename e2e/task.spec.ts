@@ -91,6 +91,7 @@ test('a person follows an agent, steers it and restores a turn', async ({ forge,
 
   await test.step('a refused message is kept, even across a restart', async () => {
     await composer.fill('Not \0 sendable')
+    await expect(button(page, 'Remove prices.txt'), 'a file that was sent has left the draft').toBeHidden()
     await composer.press('Control+Enter')
     await expect(page.getByText('NUL character')).toBeVisible()
     page = await forge.relaunch()

@@ -1,5 +1,4 @@
 import { type ReactElement, useState } from 'react'
-import type { Upload } from '#shared/contract/tasks.ts'
 import { type Card, splitPrompt, type TaskDetail } from '#shared/task.ts'
 import { useCard } from '../data/cards.ts'
 import { call, useRead } from '../data/client.ts'
@@ -10,6 +9,7 @@ import { ignoreEnter, TextArea } from '../ui/fields.tsx'
 import { acceptFiles, AttachButton, FileChips } from './attachments.tsx'
 import { BLANK, type Draft, draftOf, inputOf, useDrafts } from './draft.ts'
 import { AgentSelect, TaskOptions } from './TaskOptions.tsx'
+import { useUploads } from './uploads.ts'
 
 interface TaskDialogProps {
   projectId: number
@@ -44,18 +44,20 @@ function TaskForm({
   const [expanded, setExpanded] = useState(saved !== undefined || hasOptions(draft))
   const edit = (change: Partial<Draft>): void =>
     void useDrafts.setState((drafts) => ({ [key]: { ...drafts[key], ...change } }))
-  const discard = (): void => void useDrafts.setState({ [key]: undefined })
-  const attach = (added: Upload[]): void =>
-    edit({ uploads: [...(useDrafts.getState()[key]?.uploads ?? []), ...added] })
+  const { uploads, attach, detach } = useUploads(`task:${key}`)
+  const discard = (): void => {
+    useDrafts.setState({ [key]: undefined })
+    detach(...uploads)
+  }
   const attached = saved?.detail.attachments ?? []
 
   const { title } = splitPrompt(draft.prompt)
   const save = async (start: boolean): Promise<void> => {
-    const input = inputOf(edits ?? {})
+    const input = { ...inputOf(edits ?? {}), uploads }
     if (saved) {
       const taskId = saved.card.id
       await call('task.edit', { taskId, ...input })
-      for (const detach of draft.detached) await call('task.edit', { taskId, detach })
+      for (const path of draft.detached) await call('task.edit', { taskId, detach: path })
     } else {
       await call('task.create', {
         projectId,
@@ -76,7 +78,7 @@ function TaskForm({
       submit={{ label: saved ? 'Save' : 'Create and start', run: () => save(true), disabled: !title }}
       alternative={saved ? undefined : { label: 'Create', run: () => save(false) }}
       footer={
-        edits && (
+        (edits || uploads.length > 0) && (
           <Button look="quiet" className="-ml-2.5" onClick={discard}>
             {saved ? 'Discard changes' : 'Discard draft'}
           </Button>
@@ -94,11 +96,9 @@ function TaskForm({
         />
         <FileChips
           files={attached.filter(({ path }) => !draft.detached.includes(path))}
-          onChange={(kept) =>
-            edit({ detached: attached.filter((file) => !kept.includes(file)).map(({ path }) => path) })
-          }
+          onRemove={({ path }) => edit({ detached: [...draft.detached, path] })}
         />
-        <FileChips files={draft.uploads} onChange={(uploads) => edit({ uploads })} />
+        <FileChips files={uploads} onRemove={detach} />
         <FeaturePicker
           projectId={projectId}
           featureId={draft.featureId}

@@ -61,30 +61,30 @@ export function AttachButton({ onAdd }: { onAdd: OnAdd }): ReactElement {
 
 interface FileChipsProps<Item> {
   files: Item[]
-  /** Gets the files that are left when one is removed. Without it none can be. */
-  onChange?: (kept: Item[]) => void
+  /** Without it no file can be removed. */
+  onRemove?: (file: Item) => void
 }
 
 /** Shows Uploads or Attachments. */
 export function FileChips<Item extends Pick<Upload, 'name' | 'mimeType'>>({
   files,
-  onChange,
+  onRemove,
 }: FileChipsProps<Item>): ReactElement | null {
   if (files.length === 0) return null
   return (
     <ul aria-label="Attachments" className="flex flex-wrap gap-1.5">
-      {files.map(({ name, mimeType }, index) => (
+      {files.map((file, index) => (
         <li key={index} className="flex h-6 max-w-56 items-center gap-1.5 rounded-md bg-sunken px-2 text-sm">
-          {mimeType.startsWith('image/') ? <Image /> : <FileIcon />}
-          <span className="truncate" title={name}>
-            {name}
+          {file.mimeType.startsWith('image/') ? <Image /> : <FileIcon />}
+          <span className="truncate" title={file.name}>
+            {file.name}
           </span>
-          {onChange && (
+          {onRemove && (
             <IconButton
               icon={X}
-              label={`Remove ${name}`}
+              label={`Remove ${file.name}`}
               className="-mr-2 size-6!"
-              onClick={() => onChange(files.toSpliced(index, 1))}
+              onClick={() => onRemove(file)}
             />
           )}
         </li>

@@ -1,7 +1,6 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Input } from '#shared/contract/index.ts'
-import type { Upload } from '#shared/contract/tasks.ts'
 import {
   type Card,
   type ExecutionMode,
@@ -27,7 +26,6 @@ export interface Draft {
   openPr: boolean | null
   /** The paths of the saved attachments that are to go. */
   detached: string[]
-  uploads: Upload[]
 }
 
 export const BLANK: Draft = {
@@ -44,7 +42,6 @@ export const BLANK: Draft = {
   push: null,
   openPr: null,
   detached: [],
-  uploads: [],
 }
 
 export function draftOf(card: Card, detail: TaskDetail): Draft {
@@ -72,15 +69,7 @@ export function inputOf(edits: Partial<Draft>): Omit<Input<'task.edit'>, 'taskId
   }
 }
 
-type Drafts = Record<string, Partial<Draft> | undefined>
-
-/** Unsaved edits outlive their dialog and the app. Files are too large for the latter. */
-export const useDrafts = create<Drafts>()(
-  persist(() => ({}), {
-    name: 'task-drafts',
-    partialize: (drafts: Drafts) =>
-      Object.fromEntries(
-        Object.entries(drafts).flatMap(([key, edits]) => (edits ? [[key, { ...edits, uploads: [] }]] : [])),
-      ),
-  }),
+/** Unsaved edits outlive their dialog and the app. */
+export const useDrafts = create<Record<string, Partial<Draft> | undefined>>()(
+  persist(() => ({}), { name: 'task-drafts' }),
 )

@@ -1,29 +1,22 @@
 import { type ReactElement, useRef } from 'react'
-import { create } from 'zustand'
-import type { Upload } from '#shared/contract/tasks.ts'
 import type { Card } from '#shared/task.ts'
 import { call } from '../data/client.ts'
 import { clearSent, useDraft } from '../data/drafts.ts'
 import { usePending } from '../data/usePending.ts'
 import { acceptFiles, AttachButton, FileChips } from '../editor/attachments.tsx'
+import { useUploads } from '../editor/uploads.ts'
 import { Button } from '../ui/Button.tsx'
 import { isPress, keysText, useShortcut } from '../ui/shortcuts.tsx'
-
-/** The files that wait with each task's draft. They are too large to be stored with its text. */
-const useUploads = create<Partial<Record<number, Upload[]>>>(() => ({}))
 
 export function Composer({ card }: { card: Card }): ReactElement {
   const { id: taskId, facts, status } = card
   const key = `message:${taskId}`
   const [text, setText] = useDraft(key)
-  const uploads = useUploads((all) => all[taskId]) ?? []
+  const { uploads, attach, detach } = useUploads(key)
   const [sending, attempt] = usePending()
   const box = useRef<HTMLTextAreaElement>(null)
   useShortcut('m', () => box.current?.focus())
 
-  const changeUploads = (change: (now: Upload[]) => Upload[]): void =>
-    useUploads.setState((all) => ({ [taskId]: change(all[taskId] ?? []) }))
-  const add = (added: Upload[]): void => changeUploads((now) => [...now, ...added])
   const canSend = !sending && (text.trim() !== '' || uploads.length > 0)
   const send = (interrupt: boolean): void => {
     if (!canSend) return
@@ -31,7 +24,7 @@ export function Composer({ card }: { card: Card }): ReactElement {
     attempt(async () => {
       await call('task.send', { taskId, text, uploads, interrupt })
       clearSent(key, text)
-      changeUploads((now) => now.filter((upload) => !uploads.includes(upload)))
+      detach(...uploads)
     })
   }
   const effect = status === 'review' ? ', to send it back for more work' : ''
@@ -39,7 +32,7 @@ export function Composer({ card }: { card: Card }): ReactElement {
   return (
     <div
       className="flex flex-col gap-1 rounded-lg border p-2 has-[textarea:focus]:border-muted"
-      {...acceptFiles(add)}
+      {...acceptFiles(attach)}
     >
       <textarea
         ref={box}
@@ -55,15 +48,15 @@ export function Composer({ card }: { card: Card }): ReactElement {
         }}
         className="field-sizing-content max-h-56 resize-none px-1 py-0.5 outline-none"
       />
-      <FileChips files={uploads} onChange={(kept) => changeUploads(() => kept)} />
+      <FileChips files={uploads} onRemove={detach} />
       <div className="flex items-center gap-1.5">
-        <AttachButton onAdd={add} />
+        <AttachButton onAdd={attach} />
         <span className="flex-1" />
         {facts.turnRunning && (
           <Button
             look="quiet"
             size="small"
-            title={keysText('Mod+Shift Enter')}
+            title={keysText('Mod+Shift+Enter')}
             disabled={!canSend}
             onClick={() => send(true)}
           >
