@@ -1,15 +1,15 @@
 import { FolderOutput, Pause, Play, Plus, Square } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
 import type { Night } from '#shared/autopilot.ts'
 import { counted } from '#shared/format.ts'
 import type { Project } from '#shared/project.ts'
 import type { ExportReport } from '#shared/tree.ts'
+import { confirmLoss } from '../app/confirm.tsx'
 import { navigate } from '../app/route.ts'
 import { act, call, useRead } from '../data/client.ts'
 import { usePending } from '../data/usePending.ts'
 import { clockTime } from '../task/time.ts'
 import { Button } from '../ui/Button.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Badge, type Tone, TopBar } from '../ui/layout.tsx'
 import { keysText, useShortcut } from '../ui/shortcuts.tsx'
@@ -37,7 +37,13 @@ function Controls({ night: { task, state } }: { night: Night }): ReactElement {
   const taskId = task.id
   const isPaused = state === 'paused'
   const [pending, attempt] = usePending()
-  const [stopping, setStopping] = useState(false)
+  const stop = (): void =>
+    confirmLoss({
+      title: 'Stop the night?',
+      text: 'What has landed goes to your review. The other tasks stay on the board with their work. A night that has been stopped cannot be resumed.',
+      label: 'Stop the night',
+      run: () => call('autopilot.stop', { taskId }),
+    })
   const toggle = (): void => attempt(() => call(isPaused ? 'task.start' : 'task.stop', { taskId }))
   const keys = isPaused ? 'Mod+g' : 'Mod+.'
   useShortcut(keys, toggle)
@@ -52,21 +58,9 @@ function Controls({ night: { task, state } }: { night: Night }): ReactElement {
       >
         {isPaused ? 'Resume' : 'Pause'}
       </Button>
-      <Button icon={Square} onClick={() => setStopping(true)}>
+      <Button icon={Square} onClick={stop}>
         Stop
       </Button>
-      {stopping && (
-        <Dialog
-          title="Stop the night?"
-          onClose={() => setStopping(false)}
-          submit={{ label: 'Stop the night', danger: true, run: () => call('autopilot.stop', { taskId }) }}
-        >
-          <p>
-            What has landed goes to your review. The other tasks stay on the board with their work. A night
-            that has been stopped cannot be resumed.
-          </p>
-        </Dialog>
-      )}
     </>
   )
 }

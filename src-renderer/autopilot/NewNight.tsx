@@ -5,6 +5,7 @@ import type { Result } from '#shared/contract/index.ts'
 import { counted } from '#shared/format.ts'
 import type { AgentChoice, Project } from '#shared/project.ts'
 import { navigate } from '../app/route.ts'
+import { useStructuredAgents } from '../data/agents.ts'
 import { act, call, useRead } from '../data/client.ts'
 import { usePending } from '../data/usePending.ts'
 import { Button } from '../ui/Button.tsx'
@@ -162,9 +163,7 @@ function Form(props: FormProps): ReactElement {
 export function NewNight({ project }: { project: Project }): ReactElement | null {
   const projectId = project.id
   const choices = useRead('autopilot.choices', { projectId }, { throwOnError: true }).data
-  const agents = useRead('agent.list', {}).data?.filter(
-    ({ installed, capabilities }) => installed && capabilities.structured,
-  )
+  const agents = useStructuredAgents()
   if (!choices || !agents) return null
   if (choices.features.length + choices.tasks.length === 0) {
     return (

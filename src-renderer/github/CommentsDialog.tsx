@@ -3,7 +3,7 @@ import { refusal } from '#shared/rules.ts'
 import type { Card } from '#shared/task.ts'
 import { call, useRead } from '../data/client.ts'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Checkbox } from '../ui/fields.tsx'
+import { Checkbox, ticked } from '../ui/fields.tsx'
 import { Badge, Notice } from '../ui/layout.tsx'
 
 /** Shows comments as plain text, so that nothing which the agent would read is hidden from the person. */
@@ -42,9 +42,7 @@ export function CommentsDialog({ card, onClose }: { card: Card; onClose: () => v
           className="rounded-md border p-2.5"
           disabled={!canSend}
           checked={picked.includes(id)}
-          onChange={({ target }) =>
-            setPicked(target.checked ? [...picked, id] : picked.filter((other) => other !== id))
-          }
+          onChange={({ target }) => setPicked(ticked(picked, id, target.checked))}
         >
           <span className="flex items-center gap-2 text-sm">
             <span className="font-medium">{author}</span>

@@ -2,6 +2,7 @@ import { GitMerge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { shortId } from '#shared/format.ts'
 import { ciAllowsMerge, type Published } from '#shared/github.ts'
+import { confirmLoss } from '../app/confirm.tsx'
 import { act, call } from '../data/client.ts'
 import { useProject } from '../data/projects.ts'
 import type { TaskProps } from '../task/work.ts'
@@ -25,7 +26,6 @@ export function MergeChoices({
   const requireCi = useProject(card.projectId)?.settings.requireCi
   const [isAsking, setAsking] = useState(false)
   const [override, setOverride] = useState('')
-  const onClose = (): void => setAsking(false)
   if (waitsFor === 'auto' || waitsFor === 'queue') {
     return (
       <Button size="large" onClick={() => act('github.holdMerge', task)}>
@@ -34,24 +34,17 @@ export function MergeChoices({
     )
   }
   if (waitsFor === 'base') {
+    const markMerged = (): void =>
+      confirmLoss({
+        title: 'Mark it as merged?',
+        text: `The task becomes Done, and the tasks that wait for it start from ${detail.targetBranch} as the remote has it.`,
+        label: 'It is merged',
+        run: () => call('github.markMerged', task),
+      })
     return (
-      <>
-        <Button size="large" onClick={() => setAsking(true)}>
-          Mark as merged…
-        </Button>
-        {isAsking && (
-          <Dialog
-            title="Mark it as merged?"
-            onClose={onClose}
-            submit={{ label: 'It is merged', run: () => call('github.markMerged', task) }}
-          >
-            <p>
-              The task becomes Done, and the tasks that wait for it start from {detail.targetBranch} as the
-              remote has it.
-            </p>
-          </Dialog>
-        )}
-      </>
+      <Button size="large" onClick={markMerged}>
+        Mark as merged…
+      </Button>
     )
   }
   const allows = (auto: boolean): boolean => !requireCi || ciAllowsMerge(ci, auto)
@@ -84,7 +77,7 @@ export function MergeChoices({
       {isAsking && (
         <Dialog
           title={`Merge ${shortId(commit)} without green CI?`}
-          onClose={onClose}
+          onClose={() => setAsking(false)}
           submit={{
             label: 'Merge anyway',
             danger: true,

@@ -3,10 +3,10 @@ import { CircleCheck, CircleMinus, CircleStop, CircleX, Clock, type LucideIcon, 
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { shortId } from '#shared/format.ts'
 import { type CiCheck, type CiFix, MAX_CI_FIXES, type PullRequest, WAITS } from '#shared/github.ts'
+import { confirmLoss } from '../app/confirm.tsx'
 import { call } from '../data/client.ts'
 import type { TaskProps } from '../task/work.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
 import { Badge, Notice, Section, type Tone } from '../ui/layout.tsx'
 import { CommentsDialog } from './CommentsDialog.tsx'
 
@@ -88,14 +88,20 @@ function Fix({
 /** The task's pull request, or the branch that was pushed in place of one. */
 export function PullRequestSection({ card, detail: { pullRequest } }: TaskProps): ReactElement | null {
   const task = { taskId: card.id }
-  const [dialog, setDialog] = useState<'comments' | 'close' | null>(null)
+  const [isReading, setReading] = useState(false)
   const refresh = useMutation({ mutationFn: () => call('github.refresh', task) })
   if (!pullRequest) return null
   const { state, number, url, remote, branch, pushed, checks, trouble, fixes } = pullRequest
   const waitsFor = card.facts.published?.waitsFor
   const badge = STATES[state]
   const problem = waitsFor && (trouble?.message ?? refresh.error?.message)
-  const onClose = (): void => setDialog(null)
+  const close = (): void =>
+    confirmLoss({
+      title: `Close pull request #${number}?`,
+      text: 'The branch and the task’s work stay. Approving the work again opens a new pull request.',
+      label: 'Close it',
+      run: () => call('github.close', task),
+    })
   const checkNow = waitsFor && (
     <IconButton
       icon={RotateCw}
@@ -130,24 +136,15 @@ export function PullRequestSection({ card, detail: { pullRequest } }: TaskProps)
       ))}
       {state === 'open' && (
         <div className="flex gap-1.5 pt-0.5 *:flex-1">
-          <Button size="small" onClick={() => setDialog('comments')}>
+          <Button size="small" onClick={() => setReading(true)}>
             Comments…
           </Button>
-          <Button size="small" onClick={() => setDialog('close')}>
+          <Button size="small" onClick={close}>
             Close PR…
           </Button>
         </div>
       )}
-      {dialog === 'comments' && <CommentsDialog card={card} onClose={onClose} />}
-      {dialog === 'close' && (
-        <Dialog
-          title={`Close pull request #${number}?`}
-          onClose={onClose}
-          submit={{ label: 'Close it', danger: true, run: () => call('github.close', task) }}
-        >
-          <p>The branch and the task’s work stay. Approving the work again opens a new pull request.</p>
-        </Dialog>
-      )}
+      {isReading && <CommentsDialog card={card} onClose={() => setReading(false)} />}
     </Section>
   )
 }

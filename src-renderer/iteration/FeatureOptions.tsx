@@ -3,7 +3,7 @@ import { ALL_GATES_ASK, type IterationOptions } from '#shared/iteration.ts'
 import type { OutlineRow } from '#shared/tree.ts'
 import { useProject } from '../data/projects.ts'
 import { RouteField } from '../github/RouteField.tsx'
-import { Checkbox } from '../ui/fields.tsx'
+import { Checkbox, ticked } from '../ui/fields.tsx'
 import { Section } from '../ui/layout.tsx'
 import { GateChoices } from './GateChoices.tsx'
 
@@ -57,11 +57,7 @@ export function FeatureOptions({ projectId, rows, choices, edit }: FeatureOption
             <Checkbox
               key={key}
               checked={waitsFor.includes(key)}
-              onChange={({ target }) =>
-                edit({
-                  waitsFor: target.checked ? [...waitsFor, key] : waitsFor.filter((other) => other !== key),
-                })
-              }
+              onChange={({ target }) => edit({ waitsFor: ticked(waitsFor, key, target.checked) })}
             >
               {name} <code className="text-muted">{key}</code>
             </Checkbox>

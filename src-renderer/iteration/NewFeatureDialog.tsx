@@ -1,16 +1,17 @@
 import { keepPreviousData } from '@tanstack/react-query'
-import { type ReactElement, useEffect, useState } from 'react'
-import { create } from 'zustand'
-import type { Upload } from '#shared/contract/tasks.ts'
+import { type ReactElement, useState } from 'react'
+import { useDebounce } from 'use-debounce'
 import { slugOf } from '#shared/format.ts'
 import { SAMPLE_REQUEST } from '#shared/sample.ts'
 import { MAX_TITLE_CHARS } from '#shared/task.ts'
 import type { Entry } from '#shared/tree.ts'
 import { openEntry } from '../app/route.ts'
+import { useStructuredAgents } from '../data/agents.ts'
 import { call, useRead } from '../data/client.ts'
 import { useFormDraft } from '../data/drafts.ts'
 import { acceptFiles, AttachButton, FileChips } from '../editor/attachments.tsx'
 import { useAgents } from '../editor/TaskOptions.tsx'
+import { useUploads } from '../editor/uploads.ts'
 import { EntryIcon } from '../tree/links.tsx'
 import { Button, Expander } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -28,18 +29,6 @@ type Naming = Record<'name' | 'key' | 'slug' | 'parentKey', string>
 interface Draft extends Choices {
   request: string
   naming: Partial<Naming>
-}
-
-/** The files that wait with each draft. They are too large to be stored with it. */
-const useUploads = create<Partial<Record<string, Upload[]>>>(() => ({}))
-
-function usePaused(text: string): string {
-  const [paused, setPaused] = useState(text)
-  useEffect(() => {
-    const timer = setTimeout(() => setPaused(text), PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [text])
-  return paused
 }
 
 function namingOf(proposal: Partial<Record<keyof Naming, string | null>>, typed: Partial<Naming>): Naming {
@@ -72,15 +61,13 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
   const edit = (change: Partial<Draft>): void => setDraft({ ...draft, ...change })
   // Options that a draft brings back must not apply unseen.
   const [expanded, setExpanded] = useState(JSON.stringify(choices) !== JSON.stringify(USUAL))
-  const uploads = useUploads((all) => all[draftKey]) ?? []
-  const attach = (added: Upload[]): void =>
-    useUploads.setState((all) => ({ [draftKey]: [...(all[draftKey] ?? []), ...added] }))
+  const { uploads, attach, detach } = useUploads(draftKey)
   const discard = (): void => {
     setDraft(null)
-    useUploads.setState({ [draftKey]: undefined })
+    detach(...uploads)
   }
 
-  const paused = usePaused(request)
+  const [paused] = useDebounce(request, PAUSE_MS)
   const { data: proposal } = useRead(
     'iteration.propose',
     { projectId, request: paused },
@@ -90,7 +77,8 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
   const own = { ...typed, ...(feature && { key: feature.key }) }
   const naming = namingOf(proposal ?? {}, own)
   const known = own.key === undefined ? undefined : rows.find(({ key }) => key === own.key?.trim())
-  const { agents, usual } = useAgents(projectId)
+  const agents = useStructuredAgents()
+  const { usual } = useAgents(projectId)
   const agent = agents?.find(({ id }) => id === choices.instanceId) ?? usual
 
   const start = async (): Promise<void> => {
@@ -129,7 +117,7 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
       onClose={onClose}
       submit={{ label: 'Start', run: start, disabled: !request.trim() }}
       footer={
-        draft !== blank && (
+        (draft !== blank || uploads.length > 0) && (
           <Button look="quiet" className="-ml-2.5" onClick={discard}>
             Discard draft
           </Button>
@@ -147,7 +135,7 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
           value={request}
           onChange={({ target }) => edit({ request: target.value })}
         />
-        <FileChips files={uploads} onChange={(kept) => useUploads.setState({ [draftKey]: kept })} />
+        <FileChips files={uploads} onRemove={detach} />
         {agent?.driver === 'sample' && request !== SAMPLE_REQUEST && (
           <Notice className="flex items-center justify-between gap-2">
             The sample agent is a script, and can build only this: “{SAMPLE_REQUEST}”
@@ -206,13 +194,11 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
             onChange={({ target }) => edit({ instanceId: Number(target.value) || null })}
           >
             <option value="">{usual ? `Default: ${usual.name}` : 'No agent found'}</option>
-            {agents
-              ?.filter(({ installed, capabilities }) => installed && capabilities.structured)
-              .map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
+            {agents?.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
           </Select>
           <AttachButton onAdd={attach} />
           <Checkbox checked={choices.fast} onChange={({ target }) => edit({ fast: target.checked })}>

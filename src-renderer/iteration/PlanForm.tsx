@@ -4,7 +4,7 @@ import { orderOf, type PlannedTask, type TaskPlan } from '#shared/iteration.ts'
 import { arranged } from '#shared/planText.ts'
 import { MAX_TITLE_CHARS } from '#shared/task.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Checkbox, Field, filledLines, ignoreEnter, Input, Lines, TextArea } from '../ui/fields.tsx'
+import { Checkbox, Field, filledLines, ignoreEnter, Input, Lines, TextArea, ticked } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
 
 const BLANK: PlannedTask = { title: '', goal: '', actionItems: [], criteria: [], after: [] }
@@ -37,11 +37,7 @@ interface DetailsProps {
 
 function Details({ task, all, edit }: DetailsProps): ReactElement {
   const wait = (place: number, on: boolean): void =>
-    edit({
-      after: on
-        ? [...task.after, place].toSorted((a, b) => a - b)
-        : task.after.filter((other) => other !== place),
-    })
+    edit({ after: ticked(task.after, place, on).toSorted((a, b) => a - b) })
   return (
     <div className="flex flex-col gap-2.5 p-1.5 pl-8">
       <Field label="Goal">

@@ -1,7 +1,5 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import { age } from '#shared/format.ts'
 import type { Conflict, Memory } from '#shared/tree.ts'
 import { act, call } from '../data/client.ts'
@@ -14,39 +12,8 @@ import { Markdown } from '../ui/Markdown.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { useNow } from '../ui/useNow.ts'
-
-const USUAL = new Map([
-  [
-    'context',
-    [
-      'Product context',
-      'What the product is, who it is for and what it must never do. Every agent starts with it.',
-    ],
-  ],
-  ['handoff', ['Handoff', 'Where the work stands, for whoever goes on with it.']],
-  ['user', ['User', 'Who you are and how you like to work.']],
-  ['scope', ['Scope', 'What is in, and what is left out on purpose.']],
-  ['decisions', ['Decisions', 'What was decided, and why.']],
-])
-
-export function titleOf({ name, task }: Memory): string {
-  return task ? `Handoff of #${task.number}` : (USUAL.get(name)?.[0] ?? name)
-}
-
-export function memoryId({ name, task }: Memory): string {
-  return task ? `${name} of task ${task.number}` : name
-}
-
-interface Edit {
-  text: string
-  /** The saved text when typing began. */
-  basedOn: string
-}
-
-/** By project and memory. Unsaved text outlives its screen and the app. */
-export const useEdits = create<Partial<Record<number, Partial<Record<string, Edit>>>>>()(
-  persist(() => ({}), { name: 'memory-drafts' }),
-)
+import { type Edit, useEdits } from './draft.ts'
+import { memoryId, purposeOf, titleOf } from './names.ts'
 
 export function MemoryPage({
   projectId,
@@ -123,7 +90,7 @@ export function MemoryPage({
           </>
         )}
       </header>
-      <p className="text-muted empty:hidden">{USUAL.get(memory.name)?.[1]}</p>
+      <p className="text-muted empty:hidden">{purposeOf(memory)}</p>
       {conflicts.map((conflict) => (
         <ConflictCard key={conflict.id} conflict={conflict} />
       ))}

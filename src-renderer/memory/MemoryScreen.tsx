@@ -9,7 +9,9 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Field, Input } from '../ui/fields.tsx'
 import { Badge, TopBar } from '../ui/layout.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
-import { memoryId, MemoryPage, titleOf, useEdits } from './MemoryPage.tsx'
+import { useEdits } from './draft.ts'
+import { MemoryPage } from './MemoryPage.tsx'
+import { memoryId, titleOf } from './names.ts'
 
 function NewMemory({
   onName,

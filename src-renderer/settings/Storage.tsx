@@ -5,7 +5,7 @@ import type { StorageItem } from '#shared/project.ts'
 import { call, useRead } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Checkbox } from '../ui/fields.tsx'
+import { Checkbox, ticked } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { Panel } from '../ui/Panel.tsx'
 
@@ -22,12 +22,12 @@ function sizeOf(items: StorageItem[]): string {
 
 export function Storage(): ReactElement {
   const { data: items, error } = useRead('storage.list', {}, { staleTime: 0 })
-  const [ticked, setTicked] = useState<string[]>([])
+  const [ids, setIds] = useState<string[]>([])
   const [isConfirming, setConfirming] = useState(false)
   const free = items?.filter(({ keptBecause }) => keptBecause === null) ?? []
-  const chosen = free.filter(({ id }) => ticked.includes(id))
+  const chosen = free.filter(({ id }) => ids.includes(id))
   const clean = (): Promise<void> =>
-    call('storage.clean', { ids: chosen.map(({ id }) => id) }).then(() => setTicked([]))
+    call('storage.clean', { ids: chosen.map(({ id }) => id) }).then(() => setIds([]))
   return (
     <Panel
       title="Storage"
@@ -48,7 +48,7 @@ export function Storage(): ReactElement {
             <Checkbox
               disabled={free.length === 0}
               checked={free.length > 0 && chosen.length === free.length}
-              onChange={({ target }) => setTicked(target.checked ? free.map(({ id }) => id) : [])}
+              onChange={({ target }) => setIds(target.checked ? free.map(({ id }) => id) : [])}
             >
               All that can be cleaned up
             </Checkbox>
@@ -61,9 +61,7 @@ export function Storage(): ReactElement {
                 <Checkbox
                   disabled={item.keptBecause !== null}
                   checked={chosen.includes(item)}
-                  onChange={({ target }) =>
-                    setTicked(target.checked ? [...ticked, item.id] : ticked.filter((id) => id !== item.id))
-                  }
+                  onChange={({ target }) => setIds(ticked(ids, item.id, target.checked))}
                 >
                   {item.task ? `#${item.task.number} ${item.task.title}` : PURPOSES[item.purpose]}
                   <span className="block text-sm text-muted">

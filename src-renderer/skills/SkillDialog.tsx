@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from 'react'
 import { show } from '../app/overlays.tsx'
 import { openTask } from '../app/route.ts'
-import { call, useRead } from '../data/client.ts'
+import { useStructuredAgents } from '../data/agents.ts'
+import { call } from '../data/client.ts'
 import { useDraft } from '../data/drafts.ts'
 import { useProject } from '../data/projects.ts'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -34,9 +35,7 @@ function SkillDialog({
 }): ReactElement {
   const { title, does, asks } = SKILLS[skill]
   const [text, setText] = useDraft(`${skill}:${projectId}`)
-  const agents = useRead('agent.list', {}).data?.filter(
-    ({ installed, capabilities, driver }) => installed && capabilities.structured && driver !== 'sample',
-  )
+  const agents = useStructuredAgents()?.filter(({ driver }) => driver !== 'sample')
   const usual = useProject(projectId)?.settings.instanceId
   const [chosen, setChosen] = useState<number>()
   const agent = agents?.find(({ id }) => id === (chosen ?? usual)) ?? agents?.[0]

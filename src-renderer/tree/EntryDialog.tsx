@@ -1,15 +1,15 @@
 import { type ReactElement, useState } from 'react'
-import { BLANK_FIELDS, type Entry, ENTRY_STATUSES, FIELD_LABELS, MODIFICATIONS } from '#shared/tree.ts'
+import { BLANK_FIELDS, type Entry } from '#shared/tree.ts'
 import { openEntry } from '../app/route.ts'
 import { call } from '../data/client.ts'
 import { Button, Expander } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Field, Input, Lines, Select, TextArea } from '../ui/fields.tsx'
+import { Field, Input, TextArea } from '../ui/fields.tsx'
 import { Section } from '../ui/layout.tsx'
-import type { Tree } from './actions.tsx'
 import { warn } from './conflicts.tsx'
 import { changesOf, suggestedKey, type Typed, useEntryDrafts } from './draft.ts'
-import { EntryPicker } from './EntryPicker.tsx'
+import type { Tree } from './entryActions.tsx'
+import { EntryDetails } from './EntryDetails.tsx'
 import { LinkLine } from './links.tsx'
 import { useFound } from './useFound.ts'
 import { symbolText } from './values.ts'
@@ -39,96 +39,6 @@ function Similar({
         </div>
       </Section>
     </div>
-  )
-}
-
-interface FieldsProps {
-  tree: Tree
-  form: Typed
-  edit: (change: Partial<Typed>) => void
-}
-
-/** Every field but the name, the key and the description. */
-function Details({ tree, form, edit }: FieldsProps): ReactElement {
-  const text = (
-    field: 'technicalNotes' | 'purpose' | 'mermaid' | 'importantMessage',
-    hint: string,
-  ): ReactElement => (
-    <Field label={FIELD_LABELS[field]}>
-      <TextArea
-        placeholder={hint}
-        value={form[field]}
-        onChange={({ target }) => edit({ [field]: target.value })}
-      />
-    </Field>
-  )
-  const lines = (field: 'steps' | 'files' | 'symbols' | 'commits', hint: string): ReactElement => (
-    <Field label={FIELD_LABELS[field]}>
-      <Lines
-        placeholder={hint}
-        className={field === 'steps' ? '' : 'font-mono text-sm'}
-        spellCheck={field === 'steps'}
-        value={form[field]}
-        onChange={(value) => edit({ [field]: value })}
-      />
-    </Field>
-  )
-  const choice = (
-    field: 'status' | 'beingModified' | 'confidence',
-    options: readonly string[],
-  ): ReactElement => (
-    <Field label={FIELD_LABELS[field]}>
-      <Select
-        className="capitalize"
-        value={form[field]}
-        onChange={({ target }) => edit({ [field]: target.value })}
-      >
-        {[...new Set([...options, form[field]])].map((option) => (
-          <option key={option} value={option}>
-            {option.toLowerCase() || 'none'}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  )
-  const isFeature = tree.kind === 'feature'
-  return (
-    <>
-      {isFeature ? (
-        text('technicalNotes', 'How it works and what to watch for, told to a developer')
-      ) : (
-        <>
-          {text('purpose', 'Why it exists in the system')}
-          {lines('steps', 'One on each line')}
-        </>
-      )}
-      <div className="grid grid-cols-2 gap-3">
-        <EntryPicker
-          {...tree}
-          label="Parent"
-          except={form.key}
-          keys={form.parentKey ? [form.parentKey] : []}
-          onChange={(keys) => edit({ parentKey: keys.at(-1) ?? null })}
-        />
-        <EntryPicker
-          projectId={tree.projectId}
-          kind="feature"
-          label={isFeature ? 'Uses' : 'Depends on'}
-          except={isFeature ? form.key : undefined}
-          keys={form.uses}
-          onChange={(uses) => edit({ uses })}
-        />
-        {isFeature && lines('files', 'One path on each line')}
-        {isFeature && lines('symbols', 'signIn in src/auth.ts')}
-        {isFeature ? lines('commits', 'One on each line') : text('mermaid', 'Mermaid text')}
-        {text('importantMessage', 'What the next person or agent must know')}
-      </div>
-      <div className="grid grid-cols-3 gap-3">
-        {choice('status', ENTRY_STATUSES)}
-        {choice('beingModified', MODIFICATIONS)}
-        {choice('confidence', ['', 'HIGH', 'MEDIUM', 'LOW'])}
-      </div>
-    </>
   )
 }
 
@@ -211,7 +121,7 @@ export function EntryDialog({ tree, entry, start, onClose }: EntryDialogProps): 
           Details
         </Expander>
       )}
-      {expanded && <Details tree={tree} form={form} edit={edit} />}
+      {expanded && <EntryDetails tree={tree} form={form} edit={edit} />}
     </Dialog>
   )
 }

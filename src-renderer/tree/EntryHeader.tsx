@@ -5,8 +5,8 @@ import { IconButton } from '../ui/Button.tsx'
 import { Badge, Notice } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { Menu } from '../ui/Menu.tsx'
-import { editEntry, entryActions } from './actions.tsx'
 import { ConflictCard } from './conflicts.tsx'
+import { editEntry, entryActions } from './entryActions.tsx'
 import { READINESS, STANDINGS } from './links.tsx'
 
 export function EntryHeader({ detail }: { detail: EntryDetail }): ReactElement {

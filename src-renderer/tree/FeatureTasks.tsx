@@ -11,7 +11,7 @@ import { Capped } from '../ui/Capped.tsx'
 import { Section } from '../ui/layout.tsx'
 import { StatusIcon } from '../ui/status.tsx'
 import { useNow } from '../ui/useNow.ts'
-import { startTask } from './actions.tsx'
+import { startTask } from './entryActions.tsx'
 
 function standing({ status, facts, agent, since, landedCommit }: Card, now: number): string {
   if (landedCommit) return 'Landed'

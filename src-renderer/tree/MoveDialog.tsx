@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react'
 import type { OutlineRow } from '#shared/tree.ts'
 import { Dialog } from '../ui/Dialog.tsx'
-import type { Tree } from './actions.tsx'
+import type { Tree } from './entryActions.tsx'
 import { EntryPicker } from './EntryPicker.tsx'
 
 interface MoveDialogProps {

@@ -13,7 +13,7 @@ import type { OutlineRow } from '#shared/tree.ts'
 import { showMenu } from '../app/overlays.tsx'
 import { openEntry } from '../app/route.ts'
 import { isPress } from '../ui/shortcuts.tsx'
-import { entryActions, moveEntry, type Tree } from './actions.tsx'
+import { entryActions, moveEntry, type Tree } from './entryActions.tsx'
 import { LineFace } from './LineFace.tsx'
 import { type Line, parentOnDrop } from './lines.ts'
 

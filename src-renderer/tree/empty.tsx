@@ -6,8 +6,8 @@ import { showSkill } from '../skills/SkillDialog.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Empty } from '../ui/layout.tsx'
 import { Keys } from '../ui/shortcuts.tsx'
-import { addEntry, type Tree } from './actions.tsx'
-import { showImport } from './files.tsx'
+import { addEntry, type Tree } from './entryActions.tsx'
+import { showImport } from './ImportDialog.tsx'
 
 const KINDS = {
   feature: {

@@ -1,8 +1,8 @@
 import { keepPreviousData } from '@tanstack/react-query'
-import { useEffect, useState } from 'react'
+import { useDebounce } from 'use-debounce'
 import type { Found } from '#shared/contract/search.ts'
 import { useRead } from '../data/client.ts'
-import type { Tree } from './actions.tsx'
+import type { Tree } from './entryActions.tsx'
 
 /** A search by meaning may call an endpoint, so it waits for a pause in the typing. */
 const PAUSE_MS = 200
@@ -12,11 +12,7 @@ export function useFound(
   { projectId, kind }: Tree,
   query: string,
 ): (Found & { pending: boolean }) | undefined {
-  const [paused, setPaused] = useState('')
-  useEffect(() => {
-    const timer = setTimeout(() => setPaused(query), PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [query])
+  const [paused] = useDebounce(query, PAUSE_MS)
   const input = { projectId, kind, query }
   const quick = useRead(
     'tree.search',

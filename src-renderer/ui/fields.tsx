@@ -58,6 +58,11 @@ export function Select({ className, ...rest }: ComponentProps<'select'>): ReactE
   return <select className={clsx(BOX, 'h-7 truncate', className)} {...rest} />
 }
 
+/** The list that a row of checkboxes stands for, after one of them has changed. */
+export function ticked<Item>(items: Item[], item: Item, on: boolean): Item[] {
+  return on ? [...items, item] : items.filter((other) => other !== item)
+}
+
 export function Checkbox({ children, className, ...rest }: ComponentProps<'input'>): ReactElement {
   return (
     <label className={clsx('flex items-start gap-2', className)}>

@@ -1,13 +1,14 @@
 import { type ReactElement, useState } from 'react'
 import { counted, shortId } from '#shared/format.ts'
+import { show } from '../app/overlays.tsx'
 import { call } from '../data/client.ts'
 import { useProject } from '../data/projects.ts'
-import { EntryPicker } from '../tree/EntryPicker.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Field, Input } from '../ui/fields.tsx'
 import { toast } from '../ui/toasts.tsx'
+import { EntryPicker } from './EntryPicker.tsx'
 
-export function CommitDialog({
+function CommitDialog({
   projectId,
   feature,
   onClose,
@@ -52,4 +53,8 @@ export function CommitDialog({
       />
     </Dialog>
   )
+}
+
+export function showRecordCommit(projectId: number, feature?: string): void {
+  show((onClose) => <CommitDialog projectId={projectId} feature={feature} onClose={onClose} />)
 }

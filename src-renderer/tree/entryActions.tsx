@@ -13,9 +13,9 @@ import { show, showTaskDialog } from '../app/overlays.tsx'
 import { navigate, openEntry } from '../app/route.ts'
 import { act } from '../data/client.ts'
 import { useDrafts } from '../editor/draft.ts'
-import { CommitDialog } from '../skills/CommitDialog.tsx'
 import type { MenuItem } from '../ui/Menu.tsx'
 import { toast } from '../ui/toasts.tsx'
+import { showRecordCommit } from './CommitDialog.tsx'
 import { warn } from './conflicts.tsx'
 import { EntryDialog } from './EntryDialog.tsx'
 import { MoveDialog } from './MoveDialog.tsx'
@@ -102,7 +102,7 @@ export function entryActions(tree: Tree, row: Row): (MenuItem & { keys?: string 
     kind === 'feature' && {
       label: 'Record a commit',
       icon: GitCommitHorizontal,
-      run: () => show((onClose) => <CommitDialog projectId={projectId} feature={key} onClose={onClose} />),
+      run: () => showRecordCommit(projectId, key),
     },
     status === 'archived' && {
       label: 'Unarchive',
