@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs'
 import { slugOf } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import type { Project } from '#shared/project.ts'
-import { branchTip, findBranchTip, freeBranchName, isAncestor, mergeBase } from '../git/refs.ts'
+import { branchTip, findBranchTip, freeBranchName, isAncestor, mergeBase, resolveRef } from '../git/refs.ts'
 import { requireRepository } from '../git/repository.ts'
 import { restoreTree } from '../git/snapshot.ts'
-import { revertInWorktree } from '../git/update.ts'
+import { openMerge, revertInWorktree } from '../git/update.ts'
 import { addWorktree, claimSpare, removeWorktree } from '../git/worktree.ts'
 import { fetchTarget, targetTip } from '../github/target.ts'
 import { lookForPushedWork } from '../github/watch.ts'
@@ -103,10 +103,13 @@ async function checkOutBranch(task: Task, commit: string, signal: AbortSignal): 
 /** Puts back what the task had when its last worktree went. */
 async function bringBackWork({ task, project, cwd, branch, worktree }: Place): Promise<void> {
   if (task.checkpoint) {
-    const { head, tree } = task.checkpoint
+    const { commit, head, tree } = task.checkpoint
+    const { exclude } = get('worktrees', worktree.id)
     const tip = await branchTip(project.path, branch)
     const outgrown = tip !== head && (await isAncestor(project.path, head, tip))
-    if (!outgrown) await restoreTree(cwd, get('worktrees', worktree.id).exclude, tree)
+    const merging = tip === head && (await resolveRef(cwd, `${commit}^2`))
+    if (merging) await openMerge({ cwd, branch, exclude, tip: merging })
+    if (!outgrown) await restoreTree(cwd, exclude, tree)
   }
   for (const earlier of all(ofTask('worktrees', task.id).where('state', '=', 'removed'))) {
     await returnSavedFiles(earlier, cwd)

@@ -26,7 +26,7 @@ export const restoreCheckpoint: Perform<'restore'> = async ({ taskId, intent: { 
   const replaced = await saveWork(place)
   const baseOf = (commit: string): Promise<string> =>
     forkPoint(project.path, commit, replaced.tip, place.base)
-  const [then, now] = await Promise.all([baseOf(checkpoint), baseOf(replaced.head)])
+  const [then, now] = await Promise.all([baseOf(checkpoint), baseOf(replaced.commit)])
   // If the target was merged in since, the old files alone would undo that work when the task lands.
   const merged =
     then !== now && (await mergeTrees(project.path, { base: then, ours: now, theirs: checkpoint }))

@@ -3,7 +3,7 @@ import { copyFile, rm, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { idsInBase } from './base.ts'
 import { treeChanges } from './changes.ts'
-import { type Checkout, readCheckout } from './checkout.ts'
+import { type Checkout, mergeHead, readCheckout } from './checkout.ts'
 import { exclusionOf } from './exclusions.ts'
 import { FORGE_IDENTITY, writeCommit } from './merge.ts'
 import { entryAt, obstacles, refuseToOverwrite } from './obstacles.ts'
@@ -87,7 +87,7 @@ async function stage(
 async function withSnapshot<T>(
   cwd: string,
   exclude: string[],
-  act: (taken: Snapshot, index: GitOptions) => T | Promise<T>,
+  act: (taken: Snapshot, index: GitOptions, checkout: Checkout) => T | Promise<T>,
 ): Promise<T> {
   const [checkout, listing] = await Promise.all([
     readCheckout(cwd),
@@ -103,7 +103,7 @@ async function withSnapshot<T>(
     await utimes(copy, written, written)
     await stage(cwd, checkout, listing, exclude, index)
     const tree = await git(cwd, 'write-tree', [], index)
-    return await act({ tree, head: checkout.head, headTree: checkout.headTree }, index)
+    return await act({ tree, head: checkout.head, headTree: checkout.headTree }, index, checkout)
   } finally {
     await rm(copy, { force: true })
   }
@@ -114,14 +114,22 @@ export function snapshot(cwd: string, exclude: string[]): Promise<Snapshot> {
   return withSnapshot(cwd, exclude, (taken) => taken)
 }
 
-/** A snapshot kept at `ref`. Its parent is the actual HEAD, so commits made off the branch are kept too. */
+/**
+ * A snapshot kept at `ref`. Its parent is the actual HEAD, so commits made off the branch are kept too. While a
+ * merge is open, the commit that is being merged in is its second parent.
+ */
 export async function checkpoint(
   cwd: string,
   exclude: string[],
   ref: string,
 ): Promise<Snapshot & { commit: string }> {
-  const taken = await snapshot(cwd, exclude)
-  const draft = { tree: taken.tree, parents: [taken.head], message: 'Checkpoint' }
+  const [taken, checkout] = await withSnapshot(cwd, exclude, (now, _, at) => [now, at] as const)
+  const merging = await mergeHead(checkout)
+  const draft = {
+    tree: taken.tree,
+    parents: merging ? [taken.head, merging] : [taken.head],
+    message: 'Checkpoint',
+  }
   const commit = await writeCommit(cwd, draft, { env: FORGE_IDENTITY })
   await pin(cwd, ref, commit)
   return { ...taken, commit }

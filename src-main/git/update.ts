@@ -20,7 +20,6 @@ interface Update {
   branch: string
   exclude: string[]
   tip: string
-  message: string
   signal?: AbortSignal
 }
 
@@ -47,7 +46,8 @@ async function makeRoom({ cwd, exclude, tip }: Update, head: string): Promise<vo
   await Promise.all(inTheWay.map((path) => rm(join(cwd, path))))
 }
 
-async function openMerge(update: Update): Promise<void> {
+/** Commits the work so far, and merges `tip` into the files without concluding the merge. */
+export async function openMerge(update: Update): Promise<void> {
   const { cwd, branch, exclude, tip } = update
   const head = await commitWithoutHooks(update, await snapshot(cwd, exclude), 'Save work in progress')
   await makeRoom(update, head)
@@ -63,7 +63,9 @@ async function openMerge(update: Update): Promise<void> {
  * Commits the work so far and merges `tip` into it, without hooks. With conflicts the merge stays open,
  * for `commitWork` to conclude once they are resolved.
  */
-export async function mergeIntoWorktree(update: Update): Promise<{ conflicts: string[] }> {
+export async function mergeIntoWorktree(
+  update: Update & { message: string },
+): Promise<{ conflicts: string[] }> {
   const { cwd, exclude, tip, message, signal } = update
   if ((await mergeHead(await readCheckout(cwd))) !== tip) await openMerge(update)
   await followSubmodules(cwd, { signal })

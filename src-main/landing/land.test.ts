@@ -92,14 +92,38 @@ describe('landing', () => {
     expect(shop.read('cart')).toBe('both\n')
   })
 
-  test('conflict markers that a person leaves are not committed', async () => {
+  test('conflict markers are not committed, and an open merge outlives a cancel and a restore', async () => {
     const { shop } = await setUp()
     const task = await shop.byHand('Cart', { cart: 'task\n' })
-    shop.commit({ cart: 'main\n' })
+    const tip = shop.commit({ cart: 'main\n', notes: 'newer\n' })
     await task.act('task.updateFromBase')
     await task.answer('Fix it by hand')
     await task.act('task.ready')
     expect((await task.decision()).detail).toContain('Conflict markers remain in cart')
+
+    ;(await task.files()).write({ cart: 'both\n' })
+    await task.act('task.cancel')
+    await task.reaches('cancelled')
+    await task.act('task.restore')
+    await task.act('task.start')
+    await task.reaches('working')
+    await task.act('task.ready')
+    await task.reaches('review')
+    expect((await task.act('review.sheet')).candidate).toMatchObject({ base: tip, files: 1 })
+    expect((await task.files()).read('cart')).toBe('both\n')
+  })
+
+  test("a checkpoint that is restored into an open merge does not undo the target's work", async () => {
+    const { shop } = await setUp()
+    const task = await shop.byHand('Cart', { more: 'more\n' })
+    const checkpoint = shop.git('for-each-ref', '--format=%(objectname)', 'refs/forge/checkpoints')
+    ;(await task.files()).write({ cart: 'task\n' })
+    shop.commit({ cart: 'main\n', notes: 'newer\n' })
+    await task.act('task.updateFromBase')
+    await task.decision()
+    await task.act('task.restoreCheckpoint', { checkpoint })
+    await task.settled()
+    expect(['cart', 'notes', 'more'].map((await task.files()).read)).toEqual(['main\n', 'newer\n', 'more\n'])
   })
 
   test('as a merge commit keeps the history, and a revert goes through the same queue', async () => {
