@@ -34,6 +34,8 @@ export async function checkOut(
 
 /** A worktree of Forge's own, for merging and checking away from everybody's files. */
 export interface Scratch {
+  /** Of its worktree. */
+  id: number
   path: string
   /** Checks the commit out. */
   goTo(commit: string, options?: { hooks: boolean }): Promise<void>
@@ -52,6 +54,7 @@ export async function withScratch<Result>(
   lent.add(worktree.id)
   try {
     return await work({
+      id: worktree.id,
       path: worktree.path,
       goTo: (commit, options) => checkOut(project, worktree, commit, { signal, ...options }),
       async setUp() {

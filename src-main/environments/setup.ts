@@ -30,6 +30,10 @@ function union(...lists: string[][]): string[] {
   return [...new Set(lists.flat())]
 }
 
+function without(list: string[], others: string[]): string[] {
+  return [...new Set(list).difference(new Set(others))]
+}
+
 /** Copies the listed ignored files from the person's checkout. `replace` renews earlier copies. */
 export async function copyListedFiles(
   project: Project,
@@ -63,18 +67,17 @@ async function setupKeyOf({ settings: { setupCommand } }: Project, { path }: Wor
     .digest('hex')
 }
 
-/**
- * Runs the setup command in a worktree whose files equal HEAD, unless it has run there on the same
- * inputs. What it creates is kept out of every commit, and what it changes is put back.
- */
-export async function runSetup(project: Project, worktreeId: number, signal: AbortSignal): Promise<void> {
-  const line = project.settings.setupCommand
-  const worktree = get('worktrees', worktreeId)
-  const { path, taskId } = worktree
-  const setupKey = line && (await setupKeyOf(project, worktree))
-  if (!line || setupKey === worktree.setupKey) return
+export type SetupChanges = Record<'untracked' | 'modified' | 'ignored', string[]>
+
+/** Runs the setup command, and gives how the files then differ from HEAD, less what was known to before. */
+export async function runSetupCommand(
+  { settings: { setupCommand: line } }: Project,
+  worktreeId: number,
+  signal: AbortSignal,
+): Promise<{ passed: boolean; output: string; changes: SetupChanges }> {
+  const { path, taskId, state, exclude } = get('worktrees', worktreeId)
   // Ignored files from before this run are an agent's or a person's, unless nobody has been here.
-  const others = worktree.state === 'ready' && taskId !== null ? (await localChanges(path)).ignored : []
+  const others = state === 'ready' && taskId !== null ? (await localChanges(path)).ignored : []
   if (taskId !== null) setDoing(taskId, 'setup', line)
   const { passed, output } = await runScript({
     line,
@@ -87,17 +90,37 @@ export async function runSetup(project: Project, worktreeId: number, signal: Abo
     },
   })
   const { untracked, modified, ignored } = await localChanges(path)
+  const changes = { untracked: without(untracked, exclude), modified, ignored: without(ignored, others) }
+  return { passed, output, changes }
+}
+
+/**
+ * Runs the setup command in a worktree whose files equal HEAD, unless it has run there on the same inputs, and
+ * says whether it did. What it creates is kept out of every commit, and what it changes is put back.
+ * `ownPart` picks setup's changes from all that were seen, where somebody else may have made some.
+ */
+export async function runSetup(
+  project: Project,
+  worktreeId: number,
+  signal: AbortSignal,
+  ownPart?: (seen: SetupChanges) => Promise<SetupChanges>,
+): Promise<boolean> {
+  const line = project.settings.setupCommand
+  const worktree = get('worktrees', worktreeId)
+  const { path, taskId } = worktree
+  const setupKey = line && (await setupKeyOf(project, worktree))
+  if (!line || setupKey === worktree.setupKey) return false
+  const { passed, output, changes } = await runSetupCommand(project, worktreeId, signal)
+  const madeAt = Date.now()
+  const { untracked, modified, ignored } = (await ownPart?.(changes)) ?? changes
   update('worktrees', worktreeId, {
     exclude: union(worktree.exclude, untracked),
-    madeAt: Date.now(),
-    made: union(
-      worktree.made,
-      ignored.filter((entry) => !others.includes(entry)),
-    ),
+    madeAt,
+    made: union(worktree.made, ignored),
   })
   if (modified.length > 0 && taskId !== null) {
     const detail = await git(path, 'diff-index -p HEAD --', [], { maxBytes: 100_000 })
-    // A person may have edited files meanwhile, which cannot be told from what setup did.
+    // A person may have edited the same files meanwhile.
     const undo = worktree.state === 'ready' ? (await saveWork(placeOf(taskId))).commit : undefined
     note(taskId, 'worktree', 'Undid what setup changed in tracked files', { detail, undo, tone: 'warn' })
   }
@@ -107,4 +130,5 @@ export async function runSetup(project: Project, worktreeId: number, signal: Abo
       detail: output,
     })
   update('worktrees', worktreeId, { setupKey })
+  return true
 }

@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs'
+import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { inFolder } from '../../e2e/fixtures/repository.ts'
@@ -26,6 +26,29 @@ test('what setup makes and Forge copies never enters a candidate', async () => {
   await task.approve()
   await task.reaches('done')
   expect(shop.git('log', '--format=', '--name-only', '-m', 'main')).not.toMatch(/\.env|generated/)
+})
+
+test('what a person writes while setup runs again is their work, and what setup writes is not', async () => {
+  const go = join(process.env.HOME, 'go')
+  const setupCommand = `grep -q new package.json || exit 0; touch generated.txt; echo setup >> lock; echo waiting; until [ -e '${go}' ]; do sleep 0.05; done`
+  const { addProject, until } = await openWorkspace({ agents: [] })
+  const tracked = { cart: 'one\n', lock: '', 'package.json': '{}', '.gitignore': '*.log\n' }
+  const shop = await addProject(tracked, { setupCommand, checks: [check('test', 'true')] })
+  const task = await shop.start('Cart', [], { mode: 'manual' })
+  const files = await task.files()
+  files.write({ 'package.json': '{"new": 1}' })
+  await task.act('task.ready')
+  await until(async () => (await task.card()).doing?.kind === 'setup')
+  files.write({ mine: 'mine\n', cart: 'two\n', 'mine.log': 'notes' })
+  writeFileSync(go, '')
+
+  const { commit } = (await task.reaches('review')).facts.candidate
+  expect(shop.git('diff', '--name-only', 'main', commit)).toBe('cart\nmine\npackage.json')
+  await task.act('task.cancel')
+  await task.reaches('cancelled')
+  expect((await task.activity()).find(({ text }) => text === 'Saved the ignored files in').detail).toContain(
+    'mine.log',
+  )
 })
 
 test('a failed setup is a Decision with its output, and Retry starts clean', async () => {

@@ -3,7 +3,7 @@ import type { Candidate } from '#shared/review.ts'
 import { resultOf } from '#shared/verification.ts'
 import { raise, replyBox } from '../decisions/decisions.ts'
 import { provideWorktree } from '../environments/prepare.ts'
-import { runSetup } from '../environments/setup.ts'
+import { rerunSetup } from '../environments/rerun.ts'
 import { placeOf } from '../environments/worktrees.ts'
 import { claimCandidate } from '../github/claim.ts'
 import type { Perform } from '../operations/queue.ts'
@@ -75,7 +75,8 @@ export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId,
 
   const place = await provideWorktree(taskId, signal)
   if (await hasHandEdits(place, candidate)) return () => recapture(taskId)
-  await runSetup(project, place.worktree.id, signal)
+  if ((await rerunSetup(place, commit, signal)) && (await hasHandEdits(placeOf(taskId), candidate)))
+    return () => recapture(taskId)
   const { cwd, exclude, target } = placeOf(taskId)
   const on = {
     projectId: project.id,
