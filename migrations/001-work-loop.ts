@@ -48,6 +48,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       rebrief: flag,
       'handoff?': text,
       intent: text,
+      'cancelledWithParent?': flag,
       'pausedUntil?': integer,
       'targetBranch?': text,
       'baseCommit?': text,

@@ -252,6 +252,21 @@ describe('involvement', () => {
     ])
   })
 
+  test('leaving Autonomous recalls a landing that no person approved', async () => {
+    const { shop, model, until } = await setUp({ checks: [check('test', '! test -f slow || sleep 600')] })
+    const reviewing = hang()
+    model.scriptFor('You are reviewing another agent', reviewing, verdict('approve'))
+    const task = await shop.byHand('Cart', { a: 'a\n' }, { involvement: 'autonomous' })
+    await reviewing.reached
+    const tip = shop.commit({ slow: '' })
+    reviewing.release()
+    await until(async () => (await task.card()).doing?.kind === 'check')
+    await task.act('task.edit', { involvement: 'standard' })
+    expect(await task.notes()).toContain('The landing was called off, as it now needs your review')
+    await task.reaches('review')
+    expect(shop.git('rev-parse', 'main')).toBe(tip)
+  })
+
   test.each([
     ['no required check', [], 'a', 'No required check'],
     ['a changed check script', [check('test', 'sh ./test.sh')], 'test.sh', 'changes check scripts'],

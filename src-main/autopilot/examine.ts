@@ -22,7 +22,7 @@ import { instanceFor, keep, lastRecord, nightOf, type NightRow } from './records
 const TESTER =
   "You are testing another agent's work, which is checked out and set up in this folder. Run real tests: a claim, or reading the code, proves nothing. You may add scratch files. Fix nothing, and change no file that is there. Approve only if everything passed, and put what you ran and saw in the summary."
 
-/** Waits out rate limits. Any other lack of a verdict counts as one against the work. */
+/** Waits out rate limits. An agent that is signed out fails the step, and any other lack of a verdict is one against the work. */
 async function insist(taskId: number, signal: AbortSignal, hear: () => Promise<Verdict>): Promise<Verdict> {
   for (let limits = 1; ; limits++) {
     try {

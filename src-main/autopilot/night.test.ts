@@ -201,3 +201,48 @@ test('a stopped night merges nothing, and the next can pick only what it left un
     tasks: [{ title: 'Search' }],
   })
 })
+
+test('a signed-out tester uses no try, and the morning says that nothing landed', async () => {
+  const { start, ended, model, tester, taskNamed } = await setUp(['Cart'])
+  model.scriptFor(': Cart\n', write('cart', 'cart\n'))
+  tester(fail(401))
+  const night = await start()
+  const { items } = await ended()
+  expect.soft(items).toMatchObject([{ state: 'blocked', failures: 0 }])
+  expect.soft((await taskNamed(items[0].task).decision()).why).toContain('claude auth login')
+  expect((await night.decision()).title).toBe('Nothing landed during the night')
+})
+
+test('a cancelled night gives the picked cards back as they were, with their work', async () => {
+  const { call, input, model, tester, reviewer, shop, taskNamed, until, report } = await setUp(['Search'])
+  const picked = [
+    await shop.start('Landed', [write('landed', 'landed\n')], { start: false }),
+    await shop.start('Begun', [write('begun', 'begun\n'), hang()], { start: false, mode: 'manual' }),
+    await shop.start('Untouched', [], { start: false, involvement: 'guided' }),
+  ]
+  const [landed, begun, untouched] = picked
+  const searching = hang()
+  model.scriptFor(': Search\n', searching)
+  tester(verdict('approve'))
+  reviewer(verdict('approve'))
+  const wanted = { ...input(), taskIds: picked.map(({ id }) => id) }
+  await call('autopilot.preflight', wanted)
+  const night = taskNamed({ id: await call('autopilot.start', wanted) })
+  await until(async () => (await begun.activity()).some(({ call: made }) => made?.state === 'done'))
+  await night.act('task.cancel')
+
+  for (const task of picked) await task.reaches('todo')
+  expect(await untouched.detail()).toMatchObject({ involvement: 'guided', parent: null })
+  expect(await begun.detail()).toMatchObject({ involvement: 'standard', parent: null, targetBranch: 'main' })
+  const search = taskNamed((await report()).items[0].task)
+  await search.reaches('cancelled')
+  expect((await search.detail()).involvement).toBe('standard')
+  await begun.act('task.ready')
+  await landed.act('task.start')
+  await begun.approve()
+  await begun.reaches('done')
+  expect(shop.git('ls-files')).toBe('README.md\nbegun')
+  await landed.approve()
+  await landed.reaches('done')
+  expect(shop.read('landed')).toBe('landed\n')
+})

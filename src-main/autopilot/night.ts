@@ -18,6 +18,7 @@ import { breakOff, finish, halt, resume } from '../tasks/commands.ts'
 import { doing } from '../tasks/doing.ts'
 import { factsOf, linked } from '../tasks/facts.ts'
 import { sendBack } from '../tasks/sendBack.ts'
+import { giveCardsBack, restoreSettings } from './picked.ts'
 import {
   failuresOf,
   keep,
@@ -71,6 +72,20 @@ function limitReached(night: NightRow): string | null {
   return Date.now() - night.startedAt >= limitMs ? `It reached its time limit of ${duration(limitMs)}.` : null
 }
 
+/** Leaves a task that did not land to the person. */
+function handOver(night: NightRow, child: Task, state: ItemState | undefined): void {
+  update('tasks', child.id, { involvement: 'standard' })
+  touch(child.id)
+  if (child.intent === 'cancel') return
+  const isUntouched = child.baseCommit === null && !isBusy(factsOf(child))
+  if (state !== 'blocked' && child.intent !== 'none') halt(child.id, 'stop')
+  if (!isUntouched) return
+  // It has nothing on the night's branch, so it is an ordinary card again.
+  update('tasks', child.id, { parentId: null })
+  const before = night.items.find(({ taskId }) => taskId === child.id)?.before
+  if (before) restoreSettings(child.id, before)
+}
+
 /** Writes down how each task stands, hands the open ones to the person, and puts the branch up for review. */
 export function endNight(night: NightRow, stoppedBecause: string | null): void {
   const task = get('tasks', night.taskId)
@@ -85,19 +100,15 @@ export function endNight(night: NightRow, stoppedBecause: string | null): void {
     }
   })
   update('nights', night.id, { items, phase: 'ended', stoppedBecause, endedAt: Date.now() })
-  for (const child of childrenOf(task.id).filter((one) => !isClosed(one))) {
-    update('tasks', child.id, { involvement: 'standard' })
-    // One that never began has nothing on the night's branch, so it is an ordinary card again.
-    if (child.baseCommit === null && !isBusy(factsOf(child))) update('tasks', child.id, { parentId: null })
-    if (states.get(child.id) !== 'blocked' && child.intent !== 'none') halt(child.id, 'stop')
-    touch(child.id)
-  }
+  for (const child of childrenOf(task.id).filter(({ doneAt }) => doneAt === null))
+    handOver(night, child, states.get(child.id))
   publish({ topic: 'projects' })
   // Whatever the morning's checks say, no agent spends more without a person.
   update('tasks', task.id, { role: 'implementer', spendLimitUsd: 0 })
   if (task.intent === 'cancel') return
   note(task.id, 'agent', `The night has ended. ${stoppedBecause ?? ''}`.trim())
-  if (childrenOf(task.id).every(({ baseCommit }) => baseCommit === null)) return finish(task, null)
+  const noneBegan = childrenOf(task.id).every(({ baseCommit }) => baseCommit === null)
+  if (noneBegan && !factsOf(task).hasWorktree) return finish(task, null)
   breakOff(task.id, 'The night has ended')
   update('tasks', task.id, { intent: 'start' })
   enqueue('capture', task, { for: 'files' })
@@ -158,7 +169,8 @@ function build(task: Task, night: NightRow): boolean {
 function advance(task: Task, facts: TaskFacts): boolean {
   const night = nightOf(task.id)
   afterCommit(watchNights)
-  if (night.endedAt !== null || facts.intent === 'none' || facts.intent === 'stop') return false
+  if (night.endedAt !== null) return facts.intent === 'cancel' && giveCardsBack(night)
+  if (facts.intent === 'none' || facts.intent === 'stop') return false
   const reason = facts.intent === 'cancel' ? 'You cancelled it.' : limitReached(night)
   if (!reason && (!facts.hasWorktree || isBusy(facts))) return false
   if (!reason && night.phase === 'building') return build(task, night)
@@ -192,6 +204,14 @@ export const nightBehaviour: Behaviour = {
       options: [{ label: 'Review it', choice: { action: 'dismiss' } }],
     })
   },
+  borrows: (parent, child) =>
+    nightOf(parent.id).items.some(({ taskId, before }) => taskId === child.id && before !== undefined),
+  unchanged: ({ id }) => ({
+    kind: 'notice',
+    title: 'Nothing landed during the night',
+    why: `${nightOf(id).stoppedBecause ?? ''} The report says what held each task up. Closing the night keeps those tasks and their work.`.trim(),
+    options: [{ label: 'Close the night', choice: { action: 'accept' } }],
+  }),
   mayMerge: ({ id }) => nightOf(id).settings.allowMerge,
   checked({ id }, candidate) {
     const failed = first(ofTask('nightRecords', id).where('passed', '=', false))

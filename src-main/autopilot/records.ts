@@ -77,8 +77,10 @@ export function spentBy({ taskId, items, startedAt, endedAt }: NightRow): Night[
 
 /** The last try is not sent back, so it is not among the task's `fixAttempts`. */
 export function failuresOf({ id, fixAttempts }: Task): number {
+  const options = openDecisions(id).flatMap(({ request }) => request.options)
   const gaveUp =
-    fixAttempts === MAX_TRIES - 1 && openDecisions(id).some(({ request }) => request.kind === 'failure')
+    fixAttempts === MAX_TRIES - 1 &&
+    options.some(({ choice }) => choice.action === 'resume' && choice.message)
   return fixAttempts + Number(gaveUp)
 }
 

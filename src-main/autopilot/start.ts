@@ -9,6 +9,7 @@ import { all, db } from '../store/store.ts'
 import type { Rows, Task } from '../store/tables.ts'
 import { createTask, editTask, waitsFor } from '../tasks/edit.ts'
 import { linked } from '../tasks/facts.ts'
+import { settingsOf } from './picked.ts'
 
 /** The planned features that no open task is building or carries on its branch, and the cards that have not begun. */
 export function choicesIn(projectId: number): { features: Rows['entries'][]; tasks: Task[] } {
@@ -63,6 +64,7 @@ export function startNight({ projectId, settings, featureIds, taskIds }: Parsed<
       start: false,
     }),
   )
+  const before = new Map(cards.map((card) => [card.id, settingsOf(card)]))
   const children = [...made, ...cards]
   const featureOf = new Map(children.map((child) => [child, find('entries', child.featureId)]))
   for (const child of children) {
@@ -84,6 +86,7 @@ export function startNight({ projectId, settings, featureIds, taskIds }: Parsed<
   const items = children.map(({ id, number, featureId }, at) => ({
     taskId: id,
     key: at < made.length ? get('entries', featureId).key : `task-${number}`,
+    before: before.get(id),
   }))
   insert('nights', { taskId: parentId, settings, items, phase: 'building', startedAt: Date.now() })
   publish({ topic: 'projects' })

@@ -122,7 +122,7 @@ test('red CI goes to the agent three times, and a fix needs a new approval', asy
 test('an agent reviewer’s approval merges on green CI, and a fix is reviewed again first', async () => {
   const { github, forge, project, look } = await open({ agents: ['claude'] })
   const approval = () => say('{"verdict": "approve", "summary": "Fine.", "findings": []}')
-  forge.model.scriptFor("You are reviewing another agent's work", approval(), approval())
+  forge.model.scriptFor("You are reviewing another agent's work", approval(), approval(), approval())
   const steps = [write('b.txt', 'b\n'), say('Done.'), write('c.txt', 'c\n'), say('Fixed.')]
   const task = await project.start('Add b', steps, { involvement: 'autonomous' })
   const approved = () => forge.until(async () => (await task.card()).facts.published?.approved)
@@ -139,6 +139,12 @@ test('an agent reviewer’s approval merges on green CI, and a fix is reviewed a
     authority: { by: 'agent' },
     pullRequest: { fixes: [{ outcome: 'fixed' }] },
   })
+
+  const recalled = await project.byHand('Add d', { 'd.txt': 'd\n' }, { involvement: 'autonomous' })
+  await forge.until(async () => (await recalled.card()).facts.published?.approved)
+  await recalled.act('task.edit', { involvement: 'standard' })
+  github.setCi(github.head(2), 'success')
+  expect(await look(recalled)).toBe('approval')
 })
 
 test('a fix that changes a workflow is not pushed unapproved, and comments reach the agent as quotes', async () => {

@@ -4,6 +4,7 @@ import { withScratch } from '../environments/scratch.ts'
 import { type Place, placeOf } from '../environments/worktrees.ts'
 import { isAncestor } from '../git/refs.ts'
 import { land, proveTree } from '../landing/land.ts'
+import { isAuthorised } from '../landing/recall.ts'
 import { squashedParent } from '../landing/transplant.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
@@ -102,7 +103,7 @@ export const landByRoute: Perform<'land'> = async (operation, signal) => {
   const place = placeOf(taskId)
   const { task, project } = place
   const candidate = get('candidates', landing.candidateId)
-  if (!isCurrent(candidate)) return
+  if (!isCurrent(candidate) || !isAuthorised(landing)) return
   if (landsOnRemote(route)) {
     await fetchTarget(project, task, signal)
     const tip = await targetTip(project, task)
@@ -124,7 +125,7 @@ export const landByRoute: Perform<'land'> = async (operation, signal) => {
   return () => {
     const alone = !repository && pull.state !== 'open'
     change(pull, {
-      landingId: landing.id,
+      landingId: isAuthorised(landing) ? landing.id : null,
       fixes: withFixPushed(pull),
       ...(alone && { state: 'pushed', number: null, url: null }),
     })

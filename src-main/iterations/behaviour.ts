@@ -56,6 +56,10 @@ function impliedBy(facts: TaskFacts, lifecycle: Lifecycle): Lifecycle {
   return lifecycle
 }
 
+function takesOnChecks(parent: Task, child: Task): boolean {
+  return !iterationOf(parent.id).reviewEach && child.involvement !== 'guided'
+}
+
 export const iterationBehaviour: Behaviour = {
   branch: ({ id }) => `feat/${iterationOf(id).slug}`,
 
@@ -131,9 +135,10 @@ export const iterationBehaviour: Behaviour = {
       documentsSoFar(id, ['requirements', 'research']),
     ),
 
-  childChecked({ id }, candidate) {
-    const guided = get('tasks', candidate.taskId).involvement === 'guided'
-    if (iterationOf(id).reviewEach || guided || candidate.sensitive.some(runsUnasked)) return
-    queueLanding(candidate, { by: 'checks', override: null })
+  takesOnChecks,
+
+  childChecked(parent, candidate) {
+    if (takesOnChecks(parent, get('tasks', candidate.taskId)) && !candidate.sensitive.some(runsUnasked))
+      queueLanding(candidate, { by: 'checks', override: null })
   },
 }

@@ -10,6 +10,7 @@ import { MAX_ATTACHMENT_BYTES } from '#shared/task.ts'
 import { instanceNamed } from '../agents/instances.ts'
 import { addUsage } from '../agents/turns.ts'
 import type { Handlers } from '../handlers.ts'
+import { recallLanding } from '../landing/recall.ts'
 import { addRevision, askForApproval } from '../plans/plans.ts'
 import { createPlannedTasks } from '../plans/split.ts'
 import { touch } from '../store/feed.ts'
@@ -96,6 +97,7 @@ export const iterationHandlers: Handlers<
 
   'iteration.configure'({ taskId, ...options }) {
     update('iterations', iterationOf(taskId).id, options)
+    for (const { id } of [get('tasks', taskId), ...childrenOf(taskId)]) recallLanding(id)
     touch(taskId)
   },
   'iteration.editRequirements': ({ taskId, content }) =>

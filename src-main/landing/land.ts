@@ -2,6 +2,7 @@ import { shortId } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import { AUTHORITY_LABELS } from '#shared/review.ts'
 import { type Check, resultOf } from '#shared/verification.ts'
+import { openDecisions, withdraw } from '../decisions/decisions.ts'
 import { type Scratch, withScratch } from '../environments/scratch.ts'
 import { findPlace, type Place, refsOf } from '../environments/worktrees.ts'
 import { moveBranch } from '../git/land.ts'
@@ -11,7 +12,7 @@ import { historyTouches } from '../git/remote.ts'
 import { enqueue, type Finish, type Perform } from '../operations/queue.ts'
 import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
 import { get, update } from '../store/rows.ts'
-import type { Landing, Task } from '../store/tables.ts'
+import type { DecisionRecord, Landing, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { parentOf } from '../tasks/behaviour.ts'
 import { finish } from '../tasks/commands.ts'
@@ -19,6 +20,7 @@ import { sendBack } from '../tasks/sendBack.ts'
 import { runInScratch } from '../verification/checks.ts'
 import { isRed, type Result, resultsOn } from '../verification/results.ts'
 import { faultOf } from '../verification/verify.ts'
+import { isAuthorised } from './recall.ts'
 
 interface Attempt extends Place {
   landing: Landing
@@ -27,12 +29,22 @@ interface Attempt extends Place {
   signal: AbortSignal
 }
 
+function offersToAccept({ request }: DecisionRecord): boolean {
+  return request.options.some(({ choice }) => choice.action === 'accept')
+}
+
+/** A child has landed, so the parent is neither empty nor its candidate, which GitHub may be about to merge. */
+function showNewWork({ id, status }: Task): void {
+  if (status !== 'review' && !openDecisions(id).some(offersToAccept)) return
+  withdraw(id, 'Work has landed on it since', offersToAccept)
+  recapture(id)
+}
+
 export function afterLanding(task: Task, result: string | null): void {
   const { projectId } = task
   finish(task, result)
-  // The parent's candidate, which GitHub may be about to merge, lacks this work.
   const parent = parentOf(task)
-  if (result && parent?.status === 'review') recapture(parent.id)
+  if (result && parent) showNewWork(parent)
   enqueue('forecast', { projectId }, { look: [] })
   if (get('projects', projectId).settings.spare) enqueue('spare', { projectId }, {})
 }
@@ -104,7 +116,7 @@ async function tryLanding(attempt: Attempt): Promise<Finish | 'again'> {
   const earlier = get('landings', attempt.landing.id)
   if (earlier.result && (await isAncestor(repo, earlier.result, tip))) return landed(attempt, earlier.result)
   signal.throwIfAborted()
-  if (!isCurrent(candidate)) return
+  if (!isCurrent(candidate) || !isAuthorised(earlier)) return
   if (await hasHandEdits(attempt, candidate)) return () => recapture(task.id)
 
   let { tree } = candidate

@@ -13,7 +13,7 @@ import { get, insert, latest, ofTask, update } from '../store/rows.ts'
 import { db, first, run } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
-import { isUnattended } from '../tasks/behaviour.ts'
+import { behaviourOf, isUnattended } from '../tasks/behaviour.ts'
 import { factsOf } from '../tasks/facts.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { followComments } from './comments.ts'
@@ -63,6 +63,8 @@ function raiseNoChange(task: Task, earlier?: Candidate): void {
       output: '',
     })
   }
+  const own = latest('candidates', task.id) ? undefined : behaviourOf(task).unchanged?.(task)
+  if (own) return void raise(task.id, own)
   raise(task.id, {
     kind: 'notice',
     title: earlier ? `Nothing changed since ${shortId(earlier.commit)}` : 'Finished without a change',

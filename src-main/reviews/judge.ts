@@ -124,6 +124,9 @@ export async function judgeCommit(
     touch(task.id)
   })
   signal.throwIfAborted()
+  // No fault of the work, and no use in asking again until a person has acted.
+  if (outcome === 'signed_out')
+    throw new Problem(`${agent} is not signed in. ${DRIVERS[instance.driver].signIn} Then retry.`, { detail })
   if (outcome !== 'completed') {
     const failure = new NoVerdict(`${agent} gave no verdict. ${detail ?? 'It ran out of time.'}`)
     throw Object.assign(failure, { resetAt: outcome === 'rate_limited' ? (resetAt ?? 0) : undefined })

@@ -55,6 +55,8 @@ export interface Task {
   /** How far a handoff to a fresh conversation has come. */
   handoff: 'asked' | 'writing' | 'written' | null
   intent: Intent
+  /** Cancelling its parent cancelled it, so restoring the parent brings it back. */
+  cancelledWithParent: boolean | null
   pausedUntil: number | null
   /** These three are fixed when it first gets a worktree. */
   targetBranch: string | null
@@ -206,8 +208,17 @@ export interface Rows extends TreeRows, SearchRows {
   artifacts: OfTask & Artifact
   nights: OfTask &
     Pick<Night, 'settings' | 'stoppedBecause' | 'startedAt' | 'endedAt'> & {
-      /** `outcome` and `failures` are how the task stood when the night ended. */
-      items: { taskId: number; key: string; outcome?: ItemState; failures?: number }[]
+      items: {
+        taskId: number
+        key: string
+        /** How a card that the person picked was set, until it is given back. */
+        before?: Pick<Task, 'instanceId' | 'model' | 'mode' | 'involvement' | 'planFirst'> & {
+          after: number[]
+        }
+        /** These two are how the task stood when the night ended. */
+        outcome?: ItemState
+        failures?: number
+      }[]
       phase: 'building' | 'workflows' | 'ended'
     }
   nightRecords: NightRecord & { nightId: number }

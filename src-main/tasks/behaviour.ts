@@ -1,3 +1,4 @@
+import type { DecisionRequest } from '#shared/decision.ts'
 import type { TaskFacts, TaskKind } from '#shared/task.ts'
 import { find } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
@@ -19,6 +20,12 @@ export interface Behaviour {
   checked?(task: Task, candidate: Rows['candidates']): void
   /** The person has allowed beforehand that it reaches the base. */
   mayMerge?(task: Task): boolean
+  /** The child may land on its branch with no review. */
+  takesOnChecks?(parent: Task, child: Task): boolean
+  /** The child was there before it, and is not cancelled with it. */
+  borrows?(parent: Task, child: Task): boolean
+  /** What to ask when its branch has nothing to review, if the usual words do not fit. */
+  unchanged?(task: Task): DecisionRequest
   /** What the implementer of a child is told besides its task. */
   briefChild?(parent: Task): string | false
   childChecked?(parent: Task, candidate: Rows['candidates']): void

@@ -8,16 +8,17 @@ import { endRun, liveRun } from '../agents/run.ts'
 import { conversationFor } from '../agents/supervisor.ts'
 import { openDecisions, settle, withdraw } from '../decisions/decisions.ts'
 import { pullRequestOf } from '../github/records.ts'
+import { offersToRetryLanding } from '../landing/recall.ts'
 import { activeOperations, cancel, ended, enqueue } from '../operations/queue.ts'
 import { reopenGate } from '../plans/plans.ts'
 import { touch } from '../store/feed.ts'
 import { persist, whyUnwritable } from '../store/persist.ts'
-import { find, get, latest, remove, update } from '../store/rows.ts'
+import { get, latest, remove, update } from '../store/rows.ts'
 import { afterCommit, transaction } from '../store/store.ts'
 import type { Operation, Task } from '../store/tables.ts'
-import { activateIfBuilt, carryIntoTree } from '../tree/tasks.ts'
+import { carryIntoTree, withdrawFromTree } from '../tree/tasks.ts'
 import { note } from './activity.ts'
-import { childrenOf, isClosed, parentOf } from './behaviour.ts'
+import { behaviourOf, childrenOf, isClosed, parentOf } from './behaviour.ts'
 import { allow, factsOf } from './facts.ts'
 import { askForTurn, tellAgent, unsentMessages } from './messages.ts'
 import { pause } from './pause.ts'
@@ -108,13 +109,17 @@ export async function stopTask(taskId: number): Promise<void> {
 }
 
 function cancelWithChildren(task: Task): void {
-  for (const child of childrenOf(task.id)) if (!isClosed(child)) cancelWithChildren(child)
+  for (const child of childrenOf(task.id)) {
+    if (isClosed(child) || behaviourOf(task).borrows?.(task, child)) continue
+    cancelWithChildren(child)
+    update('tasks', child.id, { cancelledWithParent: true })
+  }
   halt(task.id, 'cancel')
   const pull = pullRequestOf(task.id)
   if (pull?.state === 'open')
     note(task.id, 'landing', `Pull request #${pull.number} stays open, and Forge will not merge it`)
   if (task.baseCommit !== null) enqueue('cleanup', task, {})
-  activateIfBuilt(task.featureId)
+  withdrawFromTree(task)
 }
 
 export function cancelTask(taskId: number): void {
@@ -122,13 +127,9 @@ export function cancelTask(taskId: number): void {
 }
 
 /** A child that outlives its parent lands where the parent would have, for which it has no approval yet. */
-function release({ id, targetBranch }: Task, parent: Task): void {
+export function release({ id, targetBranch }: Task, parent: Task): void {
   cancel(activeOperations(id).filter(({ kind }) => kind === 'land'))
-  withdraw(id, `#${parent.number} is closed`, ({ request }) =>
-    request.options.some(
-      ({ choice }) => choice.action === 'retry' && find('operations', choice.operationId)?.kind === 'land',
-    ),
-  )
+  withdraw(id, `#${parent.number} is closed`, offersToRetryLanding)
   update('tasks', id, { parentId: null, targetBranch: targetBranch && parent.targetBranch })
   touch(id)
 }
@@ -138,11 +139,12 @@ export function restoreTask(taskId: number): void {
   const parent = parentOf(task)
   if (parent && isClosed(parent)) release(task, parent)
   // Without its tasks, a coordinator would take the part that had landed for the whole.
-  for (const { id, doneAt } of task.role === 'coordinator' ? childrenOf(taskId) : []) {
-    if (doneAt === null) update('tasks', id, { intent: 'stop' })
+  for (const { id, cancelledWithParent } of childrenOf(taskId)) {
+    if (cancelledWithParent && task.role === 'coordinator') update('tasks', id, { intent: 'stop' })
+    update('tasks', id, { cancelledWithParent: null })
     touch(id)
   }
-  update('tasks', taskId, { intent: 'none' })
+  update('tasks', taskId, { intent: 'none', cancelledWithParent: null })
   touch(taskId)
 }
 

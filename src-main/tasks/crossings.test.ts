@@ -1,14 +1,15 @@
 import { describe, expect, test } from 'vitest'
-import { openWorkspace } from '../../e2e/fixtures/workspace.ts'
+import { check, openWorkspace } from '../../e2e/fixtures/workspace.ts'
 import { transaction } from '../store/store.ts'
+import { updateEntry } from '../tree/edit.ts'
 import { halt } from './commands.ts'
 import { createTask } from './edit.ts'
 import { tellAgent } from './messages.ts'
 
-async function setUp() {
+async function setUp(settings = {}) {
   const workspace = await openWorkspace({ agents: [] })
   const { call, until, taskNamed } = workspace
-  const shop = await workspace.addProject({ cart: 'one\n' })
+  const shop = await workspace.addProject({ cart: 'one\n' }, settings)
   const { projectId } = shop
   const becomes = (task, status) => until(async () => (await task.card()).status === status)
 
@@ -130,6 +131,50 @@ describe("a parent's branch", () => {
     expect((await dependant.decision()).title).toBe(`#${feature.number} was cancelled`)
     await feature.act('task.restore')
     await dependant.reaches('queued')
+  })
+
+  test('gives up its marks when cancelled, and restores only the children that went with it', async () => {
+    const { shop, build, call } = await setUp()
+    const { feature, first, another } = await build()
+    const dropped = another()
+    const key = { projectId: shop.projectId, kind: 'feature', key: 'SHOP.cart' }
+    const scope = { projectId: shop.projectId, taskId: first.id }
+    transaction(() => updateEntry(scope, 'feature', key.key, { beingModified: 'building' }))
+    await dropped.act('task.cancel')
+    await feature.act('task.cancel')
+    expect.soft((await call('entry.get', key)).entry.beingModified).toBe('none')
+    await feature.act('task.restore')
+    expect([(await first.card()).status, (await dropped.card()).status]).toEqual(['working', 'cancelled'])
+  })
+
+  test('takes no child on checks, and lands on no gate, once the person has asked to review', async () => {
+    const { shop, build, hand, becomes } = await setUp({ checks: [check('test', 'true')] })
+    const gates = { allowPrd: true, allowPlan: true, allowMerge: true }
+    const { feature, first } = await build({ gates })
+    const files = await feature.files()
+    files.write({ cart: 'in the way\n' })
+    shop.write({ cart: 'in the way\n' })
+    await hand(first, { cart: 'feature\n' })
+    await first.decision()
+    await feature.act('iteration.configure', { reviewEach: true })
+    files.git('restore', 'cart')
+    await first.approve()
+
+    await becomes(feature, 'needs_you')
+    await feature.act('iteration.configure', { gates: { ...gates, allowMerge: false } })
+    await feature.reaches('review')
+  })
+
+  test('cannot be accepted as empty once a late child has landed on it', async () => {
+    const { build, hand, becomes } = await setUp()
+    const { feature, first } = await build()
+    await first.act('task.cancel')
+    await becomes(feature, 'needs_you')
+    await first.act('task.restore')
+    await first.act('task.start')
+    await hand(first, { cart: 'feature\n' })
+    await becomes(first, 'done')
+    expect((await feature.reaches('review')).size.files).toBe(1)
   })
 
   test('is all that checks alone can land a child on', async () => {

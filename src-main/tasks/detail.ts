@@ -79,7 +79,7 @@ export function detailOf(task: Task): TaskDetail {
     })),
     terminals: terminalsOf(id),
     failures: standingFailures(id),
-    authority: landing?.landedAt ? landing.authority : null,
+    authority: task.doneAt !== null && landing?.landedAt ? landing.authority : null,
     route: routeOf(task),
     pullRequest: pullRequestOf(id) ?? null,
   }

@@ -5,6 +5,7 @@ import { Problem } from '#shared/problem.ts'
 import { isBusy } from '#shared/rules.ts'
 import { taskText } from '../agents/prompt.ts'
 import { withdraw } from '../decisions/decisions.ts'
+import { recallLanding } from '../landing/recall.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, remove, update } from '../store/rows.ts'
 import { all, db, first, one, run } from '../store/store.ts'
@@ -105,6 +106,7 @@ export function editTask(taskId: number, changes: Changes): void {
     ...(changes.attachments ?? []),
   ]
   update('tasks', taskId, { title, goal, involvement, planFirst, instanceId, spendLimitUsd, attachments })
+  if (involvement) recallLanding(taskId)
   if (changes.featureId !== undefined) setFeature(task, changes.featureId)
   if (criteria) setCriteria(taskId, criteria)
   if (after) setDependencies(task, after)

@@ -12,6 +12,7 @@ import { entriesOf, saveEntry, storedEntry, taskIdsOf } from './entries.ts'
 import { recordOn, writtenPaths } from './impact.ts'
 import { acceptProposals, handOver, listProposals } from './proposals.ts'
 import { treeChanged } from './state.ts'
+import type { EntryRecord } from './tables.ts'
 
 export function featureOf({ featureId }: Task): Card['feature'] {
   if (featureId === null) return null
@@ -36,7 +37,7 @@ function hasReachedBase(task: Task): boolean {
   return task.doneAt !== null && (!parent || hasReachedBase(parent))
 }
 
-export function activateIfBuilt(featureId: number | null): void {
+function activateIfBuilt(featureId: number | null): void {
   const feature = find('entries', featureId)
   if (feature?.status !== 'planned') return
   const tasks = taskIdsOf(feature.id)
@@ -44,6 +45,17 @@ export function activateIfBuilt(featureId: number | null): void {
     .filter((task) => task.intent !== 'cancel' && parentOf(task)?.intent !== 'cancel')
   if (tasks.every(hasReachedBase) && tasks.some(({ landedCommit }) => landedCommit !== null))
     saveEntry(feature, { status: 'active' })
+}
+
+function markedBy(tasks: Task[]): EntryRecord[] {
+  const ids = tasks.map(({ id }) => id)
+  return all(db.selectFrom('entries').selectAll().where('markedBy', 'in', ids))
+}
+
+/** What a cancelled task means for the tree. */
+export function withdrawFromTree(task: Task): void {
+  for (const entry of markedBy([task, ...childrenOf(task.id)])) saveEntry(entry, { beingModified: 'none' })
+  activateIfBuilt(task.featureId)
 }
 
 /** What a task that is done, with or without a commit, means for the tree. */
@@ -69,18 +81,10 @@ export function carryIntoTree(taskId: number): void {
     )
   }
   const family = withChildren(task)
-  const marked = db
-    .selectFrom('entries')
-    .selectAll()
-    .where(
-      'markedBy',
-      'in',
-      family.map(({ id }) => id),
-    )
   const markedWhenAdded = proposals.flatMap(({ kind, key, after }) =>
     kind !== 'memory' && after.beingModified ? (storedEntry(projectId, kind, key) ?? []) : [],
   )
-  for (const entry of [...all(marked), ...markedWhenAdded]) saveEntry(entry, { beingModified: 'none' })
+  for (const entry of [...markedBy(family), ...markedWhenAdded]) saveEntry(entry, { beingModified: 'none' })
   for (const { featureId } of family) activateIfBuilt(featureId)
   if (task.landedCommit === null || !first(entriesOf(projectId, 'feature').select('id').limit(1))) return
   if (family.some(({ featureId }) => featureId !== null)) enqueue('record', task, {})
