@@ -18,7 +18,7 @@ import { behaviourOf, parentOf } from '../tasks/behaviour.ts'
 import { carrierOf, linked, worktreeOf } from '../tasks/facts.ts'
 import { returnSavedFiles } from './saved.ts'
 import { copyListedFiles, runSetup } from './setup.ts'
-import { takeSpare } from './spare.ts'
+import { readySpare, takeSpare } from './spare.ts'
 import { findPlace, type Place, placeOf, planWorktree } from './worktrees.ts'
 
 function wantedBranch({ settings }: Project, task: Task): string {
@@ -50,7 +50,8 @@ async function chooseStart(project: Project, task: Task, signal: AbortSignal): P
     targetTip(project, task),
     task.fromBranch && branchTip(path, task.fromBranch),
     freeBranchName(path, wantedBranch(project, task)),
-    requireRepository(path),
+    // A spare is made only of a repository that has passed this.
+    readySpare(project.id) ?? requireRepository(path),
   ])
   for (const { id, number } of linked(task.id, 'after')) {
     const { landedCommit } = carrierOf(id, task)

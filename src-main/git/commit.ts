@@ -86,10 +86,10 @@ export async function commitWork(work: Work): Promise<CommitOutcome> {
   let { tree } = work.snapshot
   let output = ''
   for (let attempt = 0; ; attempt++) {
-    const [checkout, fork] = await Promise.all([readCheckout(cwd), mergeBase(cwd, 'HEAD', mergeFrom)])
+    const checkout = await readCheckout(cwd)
     const merging = await mergeHead(checkout)
     // Judged from where the task left its target, since the agent may have made commits of its own.
-    const base = merging ?? fork ?? checkout.head
+    const base = merging ?? (await mergeBase(cwd, checkout.head, mergeFrom)) ?? checkout.head
     const reason = (await stateRefusal(work, checkout)) ?? (await contentRefusal(cwd, base, tree))
     if (reason) return { kind: 'refused', reason }
     if (tree === checkout.headTree && !merging) return { kind: 'committed', commit: checkout.head, tree }
@@ -97,7 +97,7 @@ export async function commitWork(work: Work): Promise<CommitOutcome> {
       return { kind: 'hook_failed', output: `The files changed again after every commit.\n${output}`.trim() }
     }
 
-    const [hooked] = await Promise.all([hooks && hooksFolder(cwd), git(cwd, 'read-tree --reset', [tree])])
+    const [, hooked] = await Promise.all([git(cwd, 'read-tree --reset', [tree]), hooks && hooksFolder(cwd)])
     // A hook's refusal is exit code 1. Git's own failures, such as signing or a lock, are 128.
     const result = await runGit(cwd, 'commit -q --allow-empty --cleanup=whitespace -F -', [], {
       input: message,

@@ -37,7 +37,7 @@ export function treeOf(repo: string, commit: string): Promise<string> {
 
 /** `null` for unrelated histories. */
 export async function mergeBase(repo: string, a: string, b: string): Promise<string | null> {
-  return (await git(repo, 'merge-base', [a, b], { expect: [0, 1] })) || null
+  return a === b ? a : (await git(repo, 'merge-base', [a, b], { expect: [0, 1] })) || null
 }
 
 /**
@@ -83,9 +83,9 @@ function validBranchName(wanted: string): string {
 
 /** A name close to `wanted` that git accepts, and that no local or remote branch has or stands in the way of. */
 export async function freeBranchName(repo: string, wanted: string): Promise<string> {
-  const lists = await Promise.all([listRefs(repo, 'refs/heads', 2), listRefs(repo, 'refs/remotes', 3)])
+  const refs = await gitLines(repo, 'for-each-ref --format=%(refname) refs/heads refs/remotes')
   // Refs are files, so on many disks two names that differ only in case are one.
-  const taken = lists.flat().map((name) => `${name.toLowerCase()}/`)
+  const taken = refs.map((ref) => `${ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '').toLowerCase()}/`)
   const valid = validBranchName(wanted)
   const nested = taken.some((other) => valid.toLowerCase().startsWith(other))
   const stem = nested ? valid.replaceAll('/', '-') : valid

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Readable } from 'node:stream'
+import { setImmediate } from 'node:timers/promises'
+import PQueue from 'p-queue'
 import { simpleGit } from 'simple-git'
 import { Problem } from '#shared/problem.ts'
 import { type Environment, loginEnvironment } from '../processes/environment.ts'
@@ -66,6 +68,12 @@ const HOOK_LIMIT_MS = 30 * 60_000
 
 const SPAWN_FOUND_NOTHING = -2
 
+/**
+ * Forking Electron holds the main thread for several milliseconds, so one command starts in each turn of the
+ * event loop, in the order asked for. Of those that run together, ask for the longest first.
+ */
+const starts = new PQueue({ concurrency: 1 })
+
 function argumentsOf(command: string, values: string[], paths: string[] | undefined): string[] {
   const option = values.find((value) => value.startsWith('-'))
   if (option) throw new Problem(`Git would read "${option}" as an option. Use a name without a leading dash.`)
@@ -98,6 +106,7 @@ export async function runGit(
   const unmarked = await environmentFor(cwd, options.env)
   const env = family?.marked(unmarked) ?? unmarked
   const config = { ...CONFIG, ...(!hooks && { 'core.hooksPath': '/dev/null' }), ...options.config }
+  await starts.add(() => setImmediate())
   if (!existsSync(`${cwd}/`)) throw missingFolder(cwd)
 
   const result: GitResult = { code: null, bytes: Buffer.alloc(0), text: '', stderr: '', truncated: false }

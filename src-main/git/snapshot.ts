@@ -89,9 +89,9 @@ async function withSnapshot<T>(
   exclude: string[],
   act: (taken: Snapshot, index: GitOptions, checkout: Checkout) => T | Promise<T>,
 ): Promise<T> {
-  const [checkout, listing] = await Promise.all([
-    readCheckout(cwd),
+  const [listing, checkout] = await Promise.all([
     gitFields(cwd, 'ls-files -z -v -c -o --exclude-standard'),
+    readCheckout(cwd),
   ])
   const real = join(checkout.gitDir, 'index')
   const copy = join(checkout.gitDir, `forge-index-${randomUUID()}`)

@@ -53,7 +53,7 @@ async function isWhole(cwd: string): Promise<boolean> {
 }
 
 async function finish(cwd: string, preparation: Preparation, checkout: GitResult): Promise<Prepared> {
-  const { commit, submodules, hooks = true, signal } = preparation
+  const { submodules, hooks = true, signal } = preparation
   const warnings = checkout.code === 0 ? [] : [`The post-checkout hook failed.\n${outputOf(checkout)}`]
   try {
     if (submodules) await initSubmodules(cwd, { hooks, signal })
@@ -61,7 +61,6 @@ async function finish(cwd: string, preparation: Preparation, checkout: GitResult
     signal?.throwIfAborted()
     warnings.push(`Submodules could not be checked out.\n${messageOf(error)}`)
   }
-  await recordBase(cwd, commit)
   return { warning: warnings.join('\n\n') || null }
 }
 
@@ -108,6 +107,7 @@ export async function addWorktree(
       throw new Problem(`The checkout in ${path} is incomplete. Check the disk and the post-checkout hook.`)
     }
     const { warning } = await finish(path, request, result)
+    await recordBase(path, commit)
     return { warning: [stranded, warning].filter(Boolean).join('\n\n') || null }
   } catch (error) {
     await removeWorktree(repo, path)
@@ -130,9 +130,9 @@ export async function claimSpare(
   request: Preparation & { cwd: string; branch: string; exclude: string[] },
 ): Promise<Prepared> {
   const { cwd, commit, branch, exclude } = request
-  const [now, { modified, untracked }] = await Promise.all([
-    readCheckout(cwd),
+  const [{ modified, untracked }, now] = await Promise.all([
     readStatus(cwd, { refresh: true }),
+    readCheckout(cwd),
   ])
   const exclusion = exclusionOf(exclude)
   const strays = [...modified, ...untracked.filter((path) => !exclusion(path))]
@@ -142,6 +142,7 @@ export async function claimSpare(
   const command = now.branch === branch && now.head === commit ? 'switch -q' : 'switch -q --no-track -c'
   const result = await runGit(cwd, command, values, checkoutOptions(request))
   if (result.code !== 0 && !(await isAt(cwd, commit, branch))) throw failure(cwd, command, result)
+  if (now.head !== commit) await recordBase(cwd, commit)
   return finish(cwd, request, result)
 }
 

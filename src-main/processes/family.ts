@@ -8,7 +8,7 @@ import { listProcesses, MARK, type ProcessEntry } from './table.ts'
 /** Time to remove lock files and flush a transcript before SIGKILL. */
 const TERM_GRACE_MS = 2000
 /** Only a parent is told of a process's end, so the end of a stranger has to be looked for. */
-const LOOK_AGAIN_MS = 15
+const LOOK_AGAIN_MS = 8
 /** A process stuck in the kernel survives even SIGKILL, and must not hold up its caller for good. */
 const MAX_KILLS = 100
 

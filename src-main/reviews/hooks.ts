@@ -24,12 +24,9 @@ async function textsIn(folder: string, wanted: (name: string) => boolean): Promi
 
 /** The files, changed between `base` and `tree`, that decide what a commit in this worktree runs. */
 export async function changedHooks(cwd: string, base: string, tree: string): Promise<ChangedHook[]> {
-  const [top, folder, changes] = await Promise.all([
-    realpath(cwd),
-    hooksFolder(cwd),
-    treeChanges(cwd, base, tree),
-  ])
+  const folder = await hooksFolder(cwd)
   if (!folder) return []
+  const [top, changes] = await Promise.all([realpath(cwd), treeChanges(cwd, base, tree)])
   // Husky installs its stubs in `_`, and they call the scripts in the folder above.
   const scripts = relative(top, folder).replaceAll(sep, '/').replace(/\/_$/, '')
   const texts = await Promise.all([
