@@ -17,6 +17,7 @@ const PLUGINS = [remarkGfm]
 const COMPONENTS: Components = {
   a: Link,
   input: ({ checked }) => <input type="checkbox" aria-label="Done" disabled checked={checked} />,
+  th: ({ children, style }) => (children ? <th style={style}>{children}</th> : <td />),
   img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : 'Image'}</Link>,
 }
 
