@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as pause } from 'node:timers/promises'
-import { db, run } from '../../src-main/store/store.ts'
-import { inSlices } from '../../src-main/tree/slices.ts'
+import { get, insert } from '../../src-main/store/rows.ts'
+import { inSlices } from '../../src-main/store/slices.ts'
 import { runCli } from '../fixtures/launch.ts'
 import { createRepository, inFolder } from '../fixtures/repository.ts'
 import { now } from './app.ts'
@@ -12,19 +12,24 @@ const count = (length) => Array.from({ length }, (_, at) => at)
 /** Unlike the budgets' data: long titles and goals, criteria, chains of dependencies, deep trees and folders. */
 async function fill({ call, projectId }, size) {
   const goal = phrase(1, 60)
-  await inSlices(count(5000 * size), (at) => {
-    const after = at % 10 === 9 ? [at] : []
-    void call('task.add', {
-      projectId,
-      title: `${phrase(at, 12)} – Größe ${at}`,
-      goal,
-      criteria: [phrase(at, 6), phrase(at + 1, 6)],
-      after,
+  const { id: _id, ...first } = get('tasks', (await call('task.add', { projectId, title: 'First', goal })).id)
+  const commit = 'a'.repeat(40)
+  await inSlices(count(5000 * size).slice(1), (at) => {
+    // Most of a long-lived board is history.
+    const doneAt = Date.now() - at * 600_000
+    const old = at < 4000 * size && { status: 'done', doneAt, baseCommit: commit, landedCommit: commit }
+    const title = `${phrase(at, 12)} – Größe ${at}`
+    const { id: taskId } = insert('tasks', {
+      ...first,
+      ...old,
+      key: `k${at}`,
+      number: at + 1,
+      position: at,
+      title,
     })
+    for (const text of [phrase(at, 6), phrase(at + 1, 6)]) insert('criteria', { taskId, text })
+    if (at % 10 === 9) insert('dependencies', { taskId, afterId: taskId - 1 })
   })
-  // Most of a long-lived board is history.
-  const old = db.updateTable('tasks').where('number', '<=', 4000 * size)
-  run(old.set({ status: 'done', doneAt: Date.now(), landedCommit: 'a'.repeat(40) }))
   await inSlices(count(1000 * size), (at) => {
     const links = at > 0 ? { parentKey: `f${Math.floor((at - 1) / 3)}`, uses: ['f0', `f${at - 1}`] } : {}
     const fields = { name: phrase(at, 4), description: phrase(at, 30), files: [pathOf(at)], ...links }

@@ -7,7 +7,6 @@ import { touch } from '../store/feed.ts'
 import { find, get, update } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import { isUnattended } from '../tasks/behaviour.ts'
-import { linkTo } from '../tasks/detail.ts'
 import { writeMemory } from '../tree/edit.ts'
 import { exportTree } from '../tree/files/export.ts'
 import { endNight } from './night.ts'
@@ -33,10 +32,7 @@ function nightsIn(projectId: number): Result<'autopilot.nights'> {
 }
 
 export const autopilotHandlers: Handlers<Extract<MethodName, `autopilot.${string}`>> = {
-  'autopilot.choices'({ projectId }) {
-    const { features, tasks } = choicesIn(projectId)
-    return { features: features.map(({ id, key, name }) => ({ id, key, name })), tasks: tasks.map(linkTo) }
-  },
+  'autopilot.choices': ({ projectId }) => choicesIn(projectId),
   async 'autopilot.preflight'(input, signal) {
     const checked = clearance(input)
     underWay?.abort()

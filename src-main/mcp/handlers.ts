@@ -3,7 +3,8 @@ import { Problem } from '#shared/problem.ts'
 import { launcherLine } from '../cli/launcher.ts'
 import type { Handlers } from '../handlers.ts'
 import { get } from '../store/rows.ts'
-import { summaryOf } from '../tasks/detail.ts'
+import { committed } from '../tasks/card.ts'
+import { summaryOf } from '../tasks/summary.ts'
 import type { Client } from './credentials.ts'
 import { proposeTask } from './followUps.ts'
 import { mayWrite } from './tool.ts'
@@ -45,9 +46,7 @@ export function actAsRun(client: Client, method: MethodName, input: unknown, usu
       const { projectId, title, goal, criteria, after } = input as Parsed<typeof method>
       confine(projectId)
       if (!mayWrite(caller)) throw new Problem('A reviewer can only read.')
-      const { id } = proposeTask(caller, { title, goal, criteria, after })
-      // Its status is derived as the transaction ends.
-      return Promise.resolve().then(() => summaryOf(get('tasks', id)))
+      return committed(proposeTask(caller, { title, goal, criteria, after }).id).then(summaryOf)
     }
     default:
       throw new Problem(

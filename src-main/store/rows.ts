@@ -1,4 +1,4 @@
-import type { Insertable, Kysely, SelectQueryBuilder } from 'kysely'
+import { type Insertable, type Kysely, type RawBuilder, type SelectQueryBuilder, sql } from 'kysely'
 import { Problem } from '#shared/problem.ts'
 import { db, first, one, run } from './store.ts'
 import type { Rows, Tables } from './tables.ts'
@@ -9,6 +9,11 @@ type Having<Column extends string> = {
 
 /** Kysely cannot follow a table name that is a type parameter. The signatures below keep the types. */
 const untyped = db as unknown as Kysely<Record<string, Record<string, unknown>>>
+
+/** A list for `in`, as one parameter however long it is. */
+export function listed<Item extends string | number>(items: Item[]): RawBuilder<Item> {
+  return sql`(select value from json_each(${JSON.stringify(items)}))`
+}
 
 export function insert<Name extends Having<'id'>>(table: Name, values: Insertable<Tables[Name]>): Rows[Name] {
   return one(untyped.insertInto<string>(table).values(values).returningAll()) as unknown as Rows[Name]

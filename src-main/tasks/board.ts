@@ -10,6 +10,7 @@ import {
 } from '#shared/task.ts'
 import { openDecisions, shown } from '../decisions/decisions.ts'
 import { get } from '../store/rows.ts'
+import { inSlices, pagesOf } from '../store/slices.ts'
 import { all, db, one } from '../store/store.ts'
 import { cardOf } from './card.ts'
 import { YES } from './refresh.ts'
@@ -21,38 +22,44 @@ export function cardsOf(ids: number[]): Card[] {
   return all(db.selectFrom('tasks').selectAll().where('id', 'in', ids)).map((task) => cardOf(task))
 }
 
-/** A pattern that finds the word in any letter case. LIKE knows only the cases of ASCII. */
-function globOf(word: string): string {
-  const letters = Array.from(word, (letter) => {
-    const cases = [letter.toLowerCase(), letter.toUpperCase()].filter((one) => one.length === letter.length)
-    return cases[0] !== cases[1] || '*?['.includes(letter) ? `[${letter}${cases.join('')}]` : letter
+/** The tasks whose number, title or goal has every word. It is not SQL, whose LIKE knows only ASCII's cases. */
+async function matching(projectId: number, words: string[]): Promise<Set<number>> {
+  const texts = db
+    .selectFrom('tasks')
+    .select(['id', 'number', sql<string>`'#' || number || ' ' || title || ' ' || goal`.as('text')])
+    .where('projectId', '=', projectId)
+  const ids = new Set<number>()
+  await inSlices(pagesOf(texts, 'number'), (page) => {
+    for (const { id, text } of page) {
+      const lower = text.toLowerCase()
+      if (words.every((word) => lower.includes(word))) ids.add(id)
+    }
   })
-  return `*${letters.join('')}*`
+  return ids
 }
 
-function idsIn(projectId: number, status: Status, words: string[], featureId?: number): number[] {
+function idsIn(projectId: number, status: Status, featureId?: number): number[] {
   const column = db
     .selectFrom('tasks')
     .select('id')
     .where('projectId', '=', projectId)
     .where('status', '=', status)
     .where((eb) => eb.and({ kind: 'task', featureId }))
-  const matching = words.reduce(
-    (query, word) =>
-      query.where(sql<boolean>`('#' || number || ' ' || title || ' ' || goal) glob ${globOf(word)}`),
-    column,
-  )
   // One row of JSON is several times quicker to read than a row for each task.
   const ids = db
-    .selectFrom(matching.orderBy('position').as('column'))
+    .selectFrom(column.orderBy('position').as('column'))
     .select(sql<string>`json_group_array(id)`.as('ids'))
   return JSON.parse(one(ids).ids) as number[]
 }
 
-export function boardOf(projectId: number, filter: string, featureId?: number): Board {
-  const words = filter.split(/\s+/).filter(Boolean)
+export async function boardOf(projectId: number, filter: string, featureId?: number): Promise<Board> {
+  const words = filter.toLowerCase().match(/\S+/g)
+  const found = words && (await matching(projectId, words))
   const ids = Object.fromEntries(
-    STATUSES.map((status) => [status, idsIn(projectId, status, words, featureId)]),
+    STATUSES.map((status) => [
+      status,
+      idsIn(projectId, status, featureId).filter((id) => !found || found.has(id)),
+    ]),
   ) as Board['ids']
   return { ids, cards: cardsOf(COLUMNS.flatMap((column) => ids[column].slice(0, FIRST_CARDS))) }
 }

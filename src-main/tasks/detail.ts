@@ -1,4 +1,4 @@
-import type { TaskDetail, TaskLink, TaskSummary } from '#shared/task.ts'
+import type { TaskDetail, TaskLink } from '#shared/task.ts'
 import { CAPABILITIES, DRIVERS } from '../agents/drivers.ts'
 import { instanceOf } from '../agents/instances.ts'
 import { openDecisions, shown } from '../decisions/decisions.ts'
@@ -10,25 +10,12 @@ import type { Operation, Task } from '../store/tables.ts'
 import { terminalsOf } from '../terminals/terminals.ts'
 import { parentOf } from './behaviour.ts'
 import { canTakeOver } from './commands.ts'
-import { linked, spentOn, worktreeOf } from './facts.ts'
+import { linked, spentOn } from './facts.ts'
 import { unsentMessages } from './messages.ts'
+import { summaryOf } from './summary.ts'
 
 export function linkTo({ id, number, title, status }: Task): TaskLink {
   return { id, number, title, status }
-}
-
-function whereabouts({
-  id,
-  branch,
-  baseCommit,
-}: Task): Pick<TaskSummary, 'branch' | 'worktree' | 'candidate'> {
-  if (baseCommit === null) return { branch, worktree: null, candidate: null }
-  const worktree = worktreeOf(id)
-  return {
-    branch,
-    worktree: worktree?.state === 'ready' ? worktree.path : null,
-    candidate: latest('candidates', id)?.commit ?? null,
-  }
 }
 
 /** It is the cleanup of a task that has since been restored and started. */
@@ -51,6 +38,7 @@ export function detailOf(task: Task): TaskDetail {
   const instance = task.mode === 'agent' ? instanceOf(task) : undefined
   const parent = parentOf(task)
   const landing = latest('landings', id)
+  const { branch, worktree, candidate } = summaryOf(task)
   return {
     goal,
     criteria: all(ofTask('criteria', id).orderBy('id')),
@@ -64,7 +52,9 @@ export function detailOf(task: Task): TaskDetail {
     spendLimitUsd,
     spent: spentOn(id),
     targetBranch: task.targetBranch ?? parent?.branch ?? get('projects', task.projectId).baseBranch,
-    ...whereabouts(task),
+    branch,
+    worktree,
+    candidate,
     hasPlan: latestPlan(id) !== undefined,
     parent: parent ? { ...linkTo(parent), kind: parent.kind } : null,
     after: linked(id, 'after'),
@@ -82,20 +72,5 @@ export function detailOf(task: Task): TaskDetail {
     authority: task.doneAt !== null && landing?.landedAt ? landing.authority : null,
     route: routeOf(task),
     pullRequest: pullRequestOf(id) ?? null,
-  }
-}
-
-export function summaryOf(task: Task): TaskSummary {
-  const { id, number, title, status, goal } = task
-  const criteria = all(ofTask('criteria', id).orderBy('id')).map(({ text }) => text)
-  return {
-    id,
-    number,
-    title,
-    status,
-    goal,
-    criteria,
-    after: linked(id, 'after').map((link) => link.number),
-    ...whereabouts(task),
   }
 }

@@ -14,11 +14,12 @@ import { saveUploads } from './attachments.ts'
 import { boardOf, cardsOf, graphOf, inboxItems } from './board.ts'
 import { cardOf, committed } from './card.ts'
 import * as commands from './commands.ts'
-import { detailOf, summaryOf } from './detail.ts'
+import { detailOf } from './detail.ts'
 import { createTask, editTask, newTaskKey, taskNumbered } from './edit.ts'
 import { allow, factsOf } from './facts.ts'
 import { unsentMessages } from './messages.ts'
 import { reorder } from './position.ts'
+import { summariesOf, summaryOf } from './summary.ts'
 
 const LIST_PAGE = 1000
 
@@ -123,13 +124,12 @@ export const taskHandlers: Handlers<Names> = {
   'task.list'({ projectId, afterNumber, status }) {
     const tasks = db
       .selectFrom('tasks')
-      .selectAll()
+      .select('id')
       .where('projectId', '=', projectId)
       .where('kind', '=', 'task')
       .where('number', '>', afterNumber)
-    return all((status ? tasks.where('status', '=', status) : tasks).orderBy('number').limit(LIST_PAGE)).map(
-      summaryOf,
-    )
+    const wanted = status ? tasks.where('status', '=', status) : tasks
+    return summariesOf(all(wanted.orderBy('number').limit(LIST_PAGE)))
   },
   'task.show'({ projectId, number }) {
     const task = taskNumbered(projectId, number)

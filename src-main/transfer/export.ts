@@ -1,11 +1,10 @@
+import { sql } from 'kysely'
 import Papa from 'papaparse'
 import type { TaskSummary } from '#shared/task.ts'
-import { find } from '../store/rows.ts'
-import { all, db } from '../store/store.ts'
-import { summaryOf } from '../tasks/detail.ts'
-import { inSlices } from '../tree/slices.ts'
+import { inSlices, pagesOf } from '../store/slices.ts'
+import { db } from '../store/store.ts'
+import { summariesOf } from '../tasks/summary.ts'
 
-const PAGE = 500
 const FIELDS = [
   'number',
   'title',
@@ -20,47 +19,35 @@ const FIELDS = [
   'doneAt',
 ]
 
-type Exported = Omit<TaskSummary, 'id' | 'worktree' | 'candidate'> &
-  Record<'feature' | 'landedCommit' | 'createdAt' | 'doneAt', string | null>
-
-function* exported(projectId: number): Generator<Exported> {
-  const cards = db
-    .selectFrom('tasks')
-    .selectAll()
-    .where('projectId', '=', projectId)
-    .where('kind', '=', 'task')
-  const time = (at: number | null): string | null => (at === null ? null : new Date(at).toISOString())
-  for (let last = 0, more = true; more;) {
-    const page = all(cards.where('number', '>', last).orderBy('number').limit(PAGE))
-    more = page.length === PAGE
-    for (const task of page) {
-      const { number, title, status, goal, criteria, after, branch } = summaryOf(task)
-      const feature = find('entries', task.featureId)?.key ?? null
-      last = number
-      yield {
-        number,
-        title,
-        status,
-        goal,
-        criteria,
-        after,
-        feature,
-        branch,
-        landedCommit: task.landedCommit,
-        createdAt: time(task.createdAt),
-        doneAt: time(task.doneAt),
-      }
-    }
-  }
+function timeOf(at: number | null): string | null {
+  return at === null ? null : new Date(at).toISOString()
 }
 
 export async function exportTasks(projectId: number, format: 'csv' | 'json'): Promise<string> {
+  const cards = db
+    .selectFrom('tasks')
+    .select(['id', 'number', 'landedCommit', 'createdAt', 'doneAt'])
+    .select(sql<string | null>`(select key from entries where entries.id = featureId)`.as('feature'))
+    .where('projectId', '=', projectId)
+    .where('kind', '=', 'task')
   const parts: string[] = []
   // Papa's own pattern misses a formula that has a line break in it.
   const options = { header: false, columns: FIELDS, escapeFormulae: /^[=+\-@\t\r]/ }
-  await inSlices(exported(projectId), (task) => {
-    const row = { ...task, criteria: task.criteria.join('\n'), after: task.after.join(' ') }
-    parts.push(format === 'json' ? JSON.stringify(task) : Papa.unparse([row], options))
+  await inSlices(pagesOf(cards, 'number'), (page) => {
+    const summaries = summariesOf(page)
+    const tasks = page.map(({ createdAt, doneAt, ...task }, at) => ({
+      ...(summaries[at] as TaskSummary),
+      ...task,
+      createdAt: timeOf(createdAt),
+      doneAt: timeOf(doneAt),
+    }))
+    if (format === 'json') return void parts.push(...tasks.map((task) => JSON.stringify(task, FIELDS)))
+    const rows = tasks.map((task) => ({
+      ...task,
+      criteria: task.criteria.join('\n'),
+      after: task.after.join(' '),
+    }))
+    parts.push(Papa.unparse(rows, options))
   })
   // The byte order mark is how Excel knows UTF-8.
   return format === 'json'

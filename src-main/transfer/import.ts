@@ -6,9 +6,9 @@ import { Problem } from '#shared/problem.ts'
 import { splitPrompt } from '#shared/task.ts'
 import { listOpenIssues } from '../github/issues.ts'
 import { get, update } from '../store/rows.ts'
-import { all, db } from '../store/store.ts'
+import { inSlices, pagesOf } from '../store/slices.ts'
+import { db } from '../store/store.ts'
 import { createTask, editTask, waitsFor } from '../tasks/edit.ts'
-import { inSlices } from '../tree/slices.ts'
 import { looksLikeTable, readTable } from './table.ts'
 
 type Reading = { tasks: IncomingTask[]; notes: string[] }
@@ -50,25 +50,28 @@ async function read({ projectId, source }: Parsed<'import.preview'>, signal: Abo
   return isTable ? readTable(source.text) : readList(source.text)
 }
 
+type Known = { id: number; number: number }
+
+interface Recogniser {
+  find(task: IncomingTask): Known | undefined
+  add(task: Pick<IncomingTask, 'title' | 'goal'> & { source: string | null }, as: Known): void
+}
+
 /** Knows a task by its id at its source, or else by its words. */
-function recogniser(projectId: number): {
-  find(task: IncomingTask): { id: number; number: number } | undefined
-  add(
-    task: Pick<IncomingTask, 'title' | 'goal'> & { source: string | null },
-    as: { id: number; number: number },
-  ): void
-} {
-  const known = new Map<string, { id: number; number: number; source: string | null }>()
+async function recogniser(projectId: number): Promise<Recogniser> {
+  const known = new Map<string, Known & { source: string | null }>()
   const words = ({ title, goal }: Pick<IncomingTask, 'title' | 'goal'>): string =>
     `${title}\0${goal}`.normalize().toLowerCase().replaceAll(/\s+/g, ' ')
-  const add: ReturnType<typeof recogniser>['add'] = (task, as) => {
-    for (const key of [task.source, words(task)]) if (key) known.set(key, { ...as, source: task.source })
+  const add: Recogniser['add'] = (task, { id, number }) => {
+    for (const key of [task.source, words(task)]) if (key) known.set(key, { id, number, source: task.source })
   }
   const tasks = db
     .selectFrom('tasks')
     .select(['id', 'number', 'title', 'goal', 'source'])
     .where('projectId', '=', projectId)
-  for (const task of all(tasks.where('kind', '=', 'task'))) add(task, task)
+  await inSlices(pagesOf(tasks.where('kind', '=', 'task'), 'number'), (page) => {
+    for (const task of page) add(task, task)
+  })
   return {
     add,
     find(task) {
@@ -85,18 +88,19 @@ export async function previewImport(
 ): Promise<ImportPreview> {
   const { tasks, notes } = await read(input, signal)
   if (tasks.length === 0) throw new Problem(paragraphs('There is no task in it.', ...notes))
-  const tasksHere = recogniser(input.projectId)
-  const marked = tasks.map((task) => {
+  const tasksHere = await recogniser(input.projectId)
+  const marked: ImportPreview['tasks'] = []
+  await inSlices(tasks, (task) => {
     const exists = tasksHere.find(task)?.number ?? null
     if (exists === null) tasksHere.add(task, { id: 0, number: 0 })
-    return { ...task, exists }
+    marked.push({ ...task, exists })
   })
   return { tasks: marked, notes }
 }
 
 /** Adds in slices, so that a long import holds nothing else up. One that is cut short can simply be run again. */
 export async function applyImport({ projectId, tasks }: Parsed<'import.apply'>): Promise<number> {
-  const tasksHere = recogniser(projectId)
+  const tasksHere = await recogniser(projectId)
   const added: { id: number; after: string[] }[] = []
   await inSlices(tasks, (task) => {
     if (tasksHere.find(task)) return

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import Papa from 'papaparse'
 import type { IncomingTask } from '#shared/contract/transfer.ts'
 import { paragraphs } from '#shared/documents.ts'
@@ -20,6 +21,7 @@ type Field = keyof typeof HEADERS
 const SEPARATORS = [',', ';', '\t', '|']
 /** A report's title and date may stand above the header. */
 const ROWS_ABOVE_HEADER = 20
+const ROWS_AT_A_TIME = 250
 const CLOSED = /^(done|closed|resolved|complete|completed|finished|cancell?ed|duplicate|won.?t (do|fix))$/i
 const NOT_SO = /^(|no|false|0|-|n\/a|null|none)$/i
 
@@ -84,34 +86,46 @@ function taskOf(cells: (field: Field) => string[]): IncomingTask {
   }
 }
 
+/** The rows under the header, each with its number in the file. Other work runs between the batches. */
+async function* rowsUnder({ separator, at }: Header, text: string): AsyncGenerator<[number, string[]]> {
+  const options = { delimiter: separator, newline: '\n', preview: ROWS_AT_A_TIME, fastMode: false } as const
+  for (let rest = text, read = 0; rest;) {
+    const { data, errors, meta } = Papa.parse<string[]>(rest, options)
+    for (const [index, row] of data.entries()) {
+      if (++read > at && errors.some((error) => error.row === index))
+        throw new Problem(`Row ${read} has a quotation mark that is not closed, or not doubled.`)
+      if (read > at + 1) yield [read, row]
+    }
+    rest = meta.truncated ? rest.slice(meta.cursor) : ''
+    await setImmediate()
+  }
+}
+
 /** Reads CSV as trackers and spreadsheets save it, and cells as they are pasted. */
-export function readTable(whole: string): { tasks: IncomingTask[]; notes: string[] } {
-  const text = whole.replaceAll(/\r\n?/g, '\n')
+export async function readTable(whole: string): Promise<{ tasks: IncomingTask[]; notes: string[] }> {
+  const text = whole.replaceAll(/\r\n?/g, '\n').replaceAll('\uFEFF', '')
   const header = headerOf(text)
   if (!header)
     throw new Problem('No column holds the titles. Name it Title or Summary, in a header row near the top.')
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter: header.separator })
-  const broken = errors.find(({ row = 0 }) => row >= header.at)
-  if (broken)
-    throw new Problem(`Row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed, or not doubled.`)
 
   const fields = Object.keys(HEADERS) as Field[]
   const columns = new Map(fields.map((field) => [field, columnsOf(header, field)]))
   const untitled: number[] = []
-  const tasks = data.flatMap((row, at) => {
+  const tasks: IncomingTask[] = []
+  for await (const [number, row] of rowsUnder(header, text)) {
     const repeatsHeader = header.names.every((name, column) => name.trim() === row[column]?.trim())
-    if (at <= header.at || repeatsHeader || row.every((cell) => !cell.trim())) return []
+    if (repeatsHeader || row.every((cell) => !cell.trim())) continue
     if (row.slice(header.names.length).some((cell) => cell.trim())) {
       throw new Problem(
-        `Row ${at + 1} has more cells than the header. Put quotation marks around text that holds "${header.separator}".`,
+        `Row ${number} has more cells than the header. Put quotation marks around text that holds "${header.separator}".`,
       )
     }
     // An apostrophe is how an export keeps a spreadsheet from taking text for a formula.
     const cell = (column: number): string => (row[column] ?? '').trim().replace(/^'(?=[=+\-@\t])/, '')
     const task = taskOf((field) => (columns.get(field) ?? []).map(cell).filter(Boolean))
-    if (!task.title) untitled.push(at + 1)
-    return task.title ? task : []
-  })
+    if (task.title) tasks.push(task)
+    else untitled.push(number)
+  }
   const used = [...new Set([...columns.values()].flat().map((column) => header.names[column]?.trim()))]
   const unused = new Set(
     header.names.map((name) => name.trim()).filter((name) => name && !used.includes(name)),

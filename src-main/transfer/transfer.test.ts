@@ -25,9 +25,10 @@ test.each([
     CLEAN.replace('Title,Description,Status', ' SUMMARY ,description,state').replace('Done', 'CLOSED '),
   ],
   ['a repeated header', CLEAN.replace('\nOld', '\nTitle,Description,Status\nOld')],
-])('a table with %s reads like a clean one', (_name, text) => {
-  expect(readTable(text).tasks).toEqual(readTable(CLEAN).tasks)
-  expect(readTable(text).tasks).toMatchObject([
+])('a table with %s reads like a clean one', async (_name, text) => {
+  const { tasks } = await readTable(text)
+  expect(tasks).toEqual((await readTable(CLEAN)).tasks)
+  expect(tasks).toMatchObject([
     { title: 'Fix VAT', goal: 'Round once,\nnot twice', closed: false },
     { title: 'Old banner', closed: true },
   ])
@@ -37,9 +38,19 @@ test.each([
   ['Who,When\nMe,Now', 'No column holds the titles'],
   ['Title,Status\nFix VAT, then ship,Open', 'Row 2 has more cells than the header'],
   ['Title,Status\nOne,Open\n"Two,Open\nThree,Open', 'Row 3 has a quotation mark'],
-])('%j is refused with its cause', (text, cause) => {
-  expect(() => readTable(text)).toThrow(cause)
+])('%j is refused with its cause', async (text, cause) => {
+  await expect(readTable(text)).rejects.toThrow(cause)
 })
+
+test.each([249, 250, 251, 700])(
+  'a table of %i rows is read whole, and a fault at its end is placed',
+  async (count) => {
+    const titles = Array.from({ length: count }, (_, at) => `Task ${at}`)
+    const text = `Title,Description\n${titles.map((title, at) => `${title},${at % 7 ? 'One' : '"One,\ntwo"'}\n`).join('')}`
+    expect((await readTable(text)).tasks.map(({ title }) => title)).toEqual(titles)
+    await expect(readTable(`${text}"Last,`)).rejects.toThrow(`Row ${count + 2} has a quotation mark`)
+  },
+)
 
 async function setUp() {
   const workspace = await openWorkspace()

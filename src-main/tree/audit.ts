@@ -5,10 +5,10 @@ import { git, gitFields, runGit } from '../git/run.ts'
 import { targetTip } from '../github/target.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { find, get, update } from '../store/rows.ts'
+import { inSlices } from '../store/slices.ts'
 import { first, transaction } from '../store/store.ts'
 import { eachEntry, entriesOf, NOTHING_GONE, pathsOf, saveEntry } from './entries.ts'
 import { withPaths } from './paths.ts'
-import { inSlices } from './slices.ts'
 import { treeChanged, treeRecord, updateTree } from './state.ts'
 
 /** A larger file is generated or no source at all, so its symbols get the benefit of the doubt. */

@@ -1,4 +1,4 @@
-import { type RawBuilder, type SelectQueryBuilder, sql } from 'kysely'
+import { type SelectQueryBuilder, sql } from 'kysely'
 import { Problem } from '#shared/problem.ts'
 import {
   BLANK_FIELDS,
@@ -8,7 +8,8 @@ import {
   type EntryLink,
 } from '#shared/tree.ts'
 import { touch } from '../store/feed.ts'
-import { find, insert, remove, update } from '../store/rows.ts'
+import { find, insert, listed, remove, update } from '../store/rows.ts'
+import { pagesOf } from '../store/slices.ts'
 import { all, db, first, run } from '../store/store.ts'
 import type { Tables } from '../store/tables.ts'
 import { differing, namesIn } from './merge.ts'
@@ -16,11 +17,6 @@ import { dropConflictsOver, treeChanged } from './state.ts'
 import type { EntryRecord } from './tables.ts'
 
 export const NOTHING_GONE = { files: [], symbols: [] }
-
-/** A list for `in`, as one parameter however long it is. */
-export function listed(items: string[]): RawBuilder<string> {
-  return sql`(select value from json_each(${JSON.stringify(items)}))`
-}
 
 export function entriesOf(projectId: number, kind: EntryKind): SelectQueryBuilder<Tables, 'entries', object> {
   return db.selectFrom('entries').where('projectId', '=', projectId).where('kind', '=', kind)
@@ -31,13 +27,8 @@ export function storedEntry(projectId: number, kind: EntryKind, key: string): En
 }
 
 /** Reads a few at a time as they are asked for, so that `inSlices` can pause between them. */
-export function* eachEntry(projectId: number, kind: EntryKind): Generator<EntryRecord> {
-  for (let after: string | undefined = ''; after !== undefined;) {
-    const query = entriesOf(projectId, kind).selectAll().where('key', '>', after)
-    const page: EntryRecord[] = all(query.orderBy('key').limit(100))
-    yield* page
-    after = page.at(-1)?.key
-  }
+export function eachEntry(projectId: number, kind: EntryKind): IteratorObject<EntryRecord> {
+  return pagesOf(entriesOf(projectId, kind).selectAll(), 'key').flatMap((page) => page)
 }
 
 /** The entries of either kind that use one of the features, or that name one of the files. */

@@ -10,9 +10,10 @@ import {
   type Scope,
   type WorkflowLink,
 } from '#shared/tree.ts'
+import { listed } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import { conflictsOf } from './apply.ts'
-import { childrenOf, entriesOf, linkingTo, listed, NOTHING_GONE } from './entries.ts'
+import { childrenOf, entriesOf, linkingTo, NOTHING_GONE } from './entries.ts'
 import { storedMemories, storedMemory } from './memories.ts'
 import { proposalsSeenBy, valuesAfter } from './proposals.ts'
 

@@ -1,6 +1,6 @@
 import { type Entry, type EntryKind, nest, type TreeNode } from '#shared/tree.ts'
+import { inSlices } from '../../store/slices.ts'
 import { eachEntry } from '../entries.ts'
-import { inSlices } from '../slices.ts'
 
 const NOTICE = '> Forge writes this file. If you edit it, Forge stops updating it until you delete it.'
 

@@ -13,8 +13,8 @@ import {
   type EntryKind,
   MODIFICATIONS,
 } from '#shared/tree.ts'
+import { inSlices } from '../../store/slices.ts'
 import { withPaths, withRelativePaths } from '../paths.ts'
-import { inSlices } from '../slices.ts'
 import { statOf } from './folder.ts'
 
 type Times = Partial<Pick<Entry, 'createdAt' | 'updatedAt' | 'archivedAt'>>

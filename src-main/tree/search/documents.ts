@@ -4,8 +4,8 @@ import { setImmediate } from 'node:timers/promises'
 import { sql } from 'kysely'
 import type { Entry, EntryKind } from '#shared/tree.ts'
 import { remove } from '../../store/rows.ts'
+import { listed } from '../../store/rows.ts'
 import { all, db, run, transaction } from '../../store/store.ts'
-import { listed } from '../entries.ts'
 import { folded, indexedWords, meaningOf } from './words.ts'
 
 /** About 10 ms of work, after which the event loop gets a turn. */

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
+import { listed } from '../../store/rows.ts'
 import { all, db, first } from '../../store/store.ts'
-import { listed } from '../entries.ts'
 import { topicsOf } from './topics.ts'
 import { folded, nearSpellings, queryWords, spelledOut } from './words.ts'
 
