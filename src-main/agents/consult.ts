@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Instance, TurnEnd, Usage } from '#shared/agent.ts'
 import { admit } from '../mcp/credentials.ts'
+import { get } from '../store/rows.ts'
 import type { Task } from '../store/tables.ts'
 import { dataFolder } from '../workspace.ts'
 import { DRIVERS, STRATEGIES } from './drivers.ts'
@@ -24,7 +25,7 @@ export async function consult(
   const access = asked === 'edit' && instance.unrestricted ? 'unrestricted' : asked
   const [strategy, program] = await Promise.all([
     STRATEGIES[DRIVERS[instance.driver].strategy](),
-    resolveLaunch(instance, { access }),
+    resolveLaunch(instance, { access, cwd, checkout: about && get('projects', about.task.projectId).path }),
   ])
   signal.throwIfAborted()
   let last = { id: '', text: '' }

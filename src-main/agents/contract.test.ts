@@ -38,6 +38,13 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (driver) => {
     expect(told()).toContain('Remember the walrus.')
     expect(told()).toContain(REFUSED.reason)
 
+    if (driver !== 'codex') {
+      agent.person.permit = () => ({ allow: true })
+      model.script(run('touch banned'))
+      expect(await agent.prompt('Try what my own rules deny.')).toEqual(COMPLETED)
+      expect.soft([has('banned'), agent.permissions.length]).toEqual([false, 3])
+    }
+
     let withdrawn
     agent.person.permit = (_, signal) => {
       withdrawn = signal
@@ -129,6 +136,11 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (driver) => {
     expect([has('review.txt'), agent.permissions, agent.said()]).toEqual([false, [], 'Looks right.'])
     expect(told()).toContain('pelican')
 
+    agent.person.permit = ({ command }) => (command.startsWith('tail') ? { allow: true } : REFUSED)
+    model.script(run('touch mine'))
+    expect(await agent.prompt('Try what my own rules allow.')).toEqual(COMPLETED)
+    expect.soft(has('mine')).toBe(false)
+
     model.script(run('tail -f /dev/null'), hang())
     const turn = agent.prompt('Wait.')
     await vi.waitFor(async () => expect(await commands()).toContain('tail'), { timeout: 60_000 })
@@ -139,7 +151,7 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (driver) => {
 
   test('says that a conversation is lost when its id is unknown', async () => {
     const { open } = await setUp(driver)
-    const agent = await open({ conversation: '0199aaaa-bbbb-7ccc-8ddd-eeeeeeeeeeee' })
+    const agent = await open({ access: 'edit', conversation: '0199aaaa-bbbb-7ccc-8ddd-eeeeeeeeeeee' })
     expect(await agent.prompt('Go on.')).toMatchObject({ outcome: 'failed', conversationLost: true })
     expect(agent.all('conversation')).toEqual([])
   })
@@ -147,10 +159,11 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (driver) => {
   test('plans without writing, and then carries the plan out', async () => {
     const { model, open, worktree, told } = await setUp(driver)
     const planner = await open({ access: 'plan' })
-    model.script(write('early.txt', 'no\n'), plan('# Plan\n\n1. Add the otter.'))
+    planner.person.permit = () => REFUSED
+    model.script(write('early.txt', 'no\n'), run('touch mine'), plan('# Plan\n\n1. Add the otter.'))
     expect(await planner.prompt('Plan it.')).toEqual(COMPLETED)
     expect(worktree.git('status', '--porcelain')).toBe('')
-    expect(planner.permissions).toEqual([])
+    expect(planner.permissions.filter(({ kind }) => kind !== 'command')).toEqual([])
     const markdown = driver === 'opencode' ? planner.said() : planner.all('plan').at(-1).markdown
     expect(markdown.trim()).toBe('# Plan\n\n1. Add the otter.')
     await planner.session.close()

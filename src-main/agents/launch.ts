@@ -49,9 +49,15 @@ export async function resolveLaunch(
     throw new Problem(`${instance.name} cannot start: ${cause}. ${driver.install}`)
   }
   const [command, ...script] = await behindShim(path, own)
-  const preset = await driver.preset?.({ ...purpose, model: instance.model, env: own })
-  const env = { ...own, ...preset?.env }
   // The Instance's arguments come first, so that its command can be a launcher such as `npx some-agent`.
-  const args = [...script, ...instance.args, ...(preset?.args ?? [])]
+  const first = [...script, ...instance.args]
+  const preset = await driver.preset?.({
+    ...purpose,
+    program: [command, ...first],
+    model: instance.model,
+    env: own,
+  })
+  const env = { ...own, ...preset?.env }
+  const args = [...first, ...(preset?.args ?? [])]
   return { command, args, env, secrets: secretsIn(env, instance).map(conceal) }
 }

@@ -98,7 +98,12 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
   const folder = attachmentFolder(task.key)
   const [strategy, program, tip, subjects, brief] = await Promise.all([
     STRATEGIES[strategyId](),
-    resolveLaunch(instance, { access, resumeInTerminal: (inTerminal && conversation) || undefined }),
+    resolveLaunch(instance, {
+      access,
+      cwd,
+      checkout: project.path,
+      resumeInTerminal: (inTerminal && conversation) || undefined,
+    }),
     targetTip(project, task),
     conversation ? [] : recentSubjects(project.path, base, STYLE_SAMPLES),
     conversation ? '' : openingBrief(task),

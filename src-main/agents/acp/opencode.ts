@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto'
+import { execa } from 'execa'
+import picomatch from 'picomatch'
 import { z } from 'zod'
 import type { Access } from '#shared/agent.ts'
 import { Problem } from '#shared/problem.ts'
 import { runServer, SERVER, toolNames } from '../../mcp/offer.ts'
-import { option, type Preset } from '../preset.ts'
+import { option, type Preset, type Wanted } from '../preset.ts'
 
 const Section = z.record(z.string(), z.unknown()).optional()
 const Rules = z.union([z.string().transform((action) => ({ '*': action })), Section])
@@ -15,6 +17,13 @@ const Config = z.looseObject({
   agent: z.record(z.string(), z.looseObject({ permission: Rules })).optional(),
 })
 
+const Agent = z.object({
+  permission: z.array(z.object({ permission: z.string().min(1), pattern: z.string(), action: z.string() })),
+})
+
+/** OpenCode takes seconds to start, and many on a busy machine. */
+const RULES_LIMIT_MS = 60_000
+
 /**
  * Left alone, OpenCode uses these tools unasked; the last pattern is for MCP tools. The last rule that matches
  * wins, so these must come before the user's own: a name that is also under `tools` does, and the stars keep
@@ -23,9 +32,9 @@ const Config = z.looseObject({
 const GUARDED = ['bash*', 'edit*', 'web*', '*_*']
 
 /** The rules that outrank the user's own. */
-const FORCED: Record<Access, object> = {
-  read: { edit: 'deny' },
-  plan: { edit: 'deny' },
+const FORCED: Record<Access, Record<string, string>> = {
+  read: { edit: 'deny', bash: 'ask' },
+  plan: { edit: 'deny', bash: 'ask' },
   ask: { edit: 'ask', bash: 'ask' },
   edit: {},
   unrestricted: { '*': 'allow' },
@@ -51,7 +60,41 @@ function inlineConfig(text = '{}'): z.infer<typeof Config> {
   }
 }
 
-export const openCodePreset: Preset = ({ access, model, resumeInTerminal, env }) => {
+/** OpenCode merges its rules from many files, so it is asked for them. If it does not say, it has none. */
+async function rulesOf(
+  agent: string,
+  { program, cwd, env }: Wanted,
+): Promise<z.infer<typeof Agent>['permission']> {
+  const [command, ...args] = program
+  try {
+    const options = { cwd, env, extendEnv: false, stdin: 'ignore', timeout: RULES_LIMIT_MS } as const
+    const { stdout } = await execa(command, [...args, 'debug', 'agent', agent], options)
+    return Agent.parse(JSON.parse(stdout)).permission
+  } catch {
+    return []
+  }
+}
+
+/** For each tool that is forced to ask, the user's rules again, with each allowance made a question. */
+async function denialsKept(agent: string, wanted: Wanted): Promise<object> {
+  const tools = Object.entries(FORCED[wanted.access]).flatMap(([tool, action]) =>
+    action === 'ask' ? tool : [],
+  )
+  const rules = tools.length > 0 ? await rulesOf(agent, wanted) : []
+  const patternsFor = (tool: string): object => {
+    const actions = new Map([['*', 'ask']])
+    for (const { pattern, action } of rules.filter(({ permission }) => picomatch.isMatch(tool, permission))) {
+      // A pattern that comes again has to move to the end.
+      actions.delete(pattern)
+      actions.set(pattern, action === 'deny' ? 'deny' : 'ask')
+    }
+    return Object.fromEntries(actions)
+  }
+  return Object.fromEntries(tools.map((tool) => [`${tool}*`, patternsFor(tool)]))
+}
+
+export const openCodePreset: Preset = async (wanted) => {
+  const { access, model, resumeInTerminal, env } = wanted
   const own = inlineConfig(env['OPENCODE_CONFIG_CONTENT'])
   const name = access === 'plan' ? 'plan' : 'build'
   const guarded = (value: unknown): object => Object.fromEntries(GUARDED.map((tool) => [tool, value]))
@@ -60,6 +103,7 @@ export const openCodePreset: Preset = ({ access, model, resumeInTerminal, env })
   const { command, args } = runServer()
   const server = { type: 'local', command: [command, ...args] }
   const agent = own.agent?.[name]
+  const permission = { ...agent?.permission, ...forced, ...(await denialsKept(name, wanted)) }
   const config = {
     ...own,
     ...(model && { model }),
@@ -68,7 +112,7 @@ export const openCodePreset: Preset = ({ access, model, resumeInTerminal, env })
     ...(resumeInTerminal && { mcp: { ...own.mcp, [SERVER]: server } }),
     tools: { ...guarded(true), ...own.tools },
     permission: { ...guarded(access === 'unrestricted' ? 'allow' : 'ask'), ...own.permission, ...forced },
-    agent: { ...own.agent, [name]: { ...agent, permission: { ...agent?.permission, ...forced } } },
+    agent: { ...own.agent, [name]: { ...agent, permission } },
     // Otherwise a refusal ends the turn at once, as if the work were done.
     experimental: { ...own.experimental, continue_loop_on_deny: true },
   }

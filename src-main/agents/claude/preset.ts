@@ -1,6 +1,7 @@
 import type { Access } from '#shared/agent.ts'
 import { runServer, SERVER, toolNames } from '../../mcp/offer.ts'
 import { option, type Preset } from '../preset.ts'
+import { askRules } from './permissions.ts'
 
 const MODES: Record<Access, string> = {
   read: 'manual',
@@ -22,21 +23,6 @@ export function serverArguments(): string[] {
   ]
 }
 
-/** Only the interactive CLI: a Run's arguments belong to its protocol. */
-export const claudePreset: Preset = ({ access, model, resumeInTerminal }) => {
-  if (!resumeInTerminal) return { args: [] }
-  // Forge is not there to allow the edits, so Claude Code has to.
-  const mode = access === 'edit' ? 'acceptEdits' : MODES[access]
-  return {
-    args: [
-      ...option('resume', resumeInTerminal),
-      ...option('permission-mode', mode),
-      ...option('model', model),
-      ...serverArguments(),
-    ],
-  }
-}
-
 /** These would move the work out of its worktree, or start turns after the Run has ended. */
 const OUT_OF_REACH = [
   'EnterWorktree',
@@ -49,16 +35,16 @@ const OUT_OF_REACH = [
   'RemoteTrigger',
 ]
 
-/** An ask rule outranks the user's allow rules. */
-function askRules(access: Access): string {
-  const commands = access === 'ask' ? ['Bash', 'PowerShell'] : []
-  return JSON.stringify({ permissions: { ask: ['Edit', 'Write', 'NotebookEdit', ...commands] } })
-}
-
-export function permissionArguments(access: Access): string[] {
-  return [
-    ...option('permission-mode', MODES[access]),
-    ...option('disallowed-tools', OUT_OF_REACH.join()),
-    ...option('settings', access === 'edit' || access === 'unrestricted' ? null : askRules(access)),
-  ]
+export const claudePreset: Preset = async (wanted) => {
+  const { access, model, resumeInTerminal, env } = wanted
+  const ask = await askRules(wanted, env)
+  // In a terminal Forge is not there to allow the edits, so Claude Code has to.
+  const mode = resumeInTerminal && access === 'edit' ? 'acceptEdits' : MODES[access]
+  const args = resumeInTerminal
+    ? [...option('model', model), ...serverArguments()]
+    : [
+        ...option('disallowed-tools', OUT_OF_REACH.join()),
+        ...option('settings', ask.length > 0 ? JSON.stringify({ permissions: { ask } }) : null),
+      ]
+  return { args: [...option('resume', resumeInTerminal), ...option('permission-mode', mode), ...args] }
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import type { Permission, TurnEnd } from '#shared/agent.ts'
 import { credentialIn, isToolAfter } from '../../mcp/offer.ts'
@@ -9,7 +8,8 @@ import { option } from '../preset.ts'
 import { type Link, PipedSession, type Protocol } from '../session.ts'
 import type { Launch, Strategy } from '../strategy.ts'
 import { maybe, PLAN_SENT } from '../translation.ts'
-import { permissionArguments, serverArguments, TOOL_PREFIX } from './preset.ts'
+import { accountFolderOf } from './permissions.ts'
+import { serverArguments, TOOL_PREFIX } from './preset.ts'
 import { wishOf } from './tools.ts'
 import { claudeTranslator } from './translate.ts'
 
@@ -42,7 +42,7 @@ const Control = z.discriminatedUnion('type', [
 
 function isPlanFile(permission: Permission, { access, cwd, env }: Launch): boolean {
   if (access !== 'plan' || permission.kind !== 'edit') return false
-  const folder = resolve(cwd, env['CLAUDE_CONFIG_DIR'] ?? join(env['HOME'] ?? homedir(), '.claude'), 'plans')
+  const folder = join(accountFolderOf(env, cwd), 'plans')
   return permission.paths.every((path) => dirname(path) === folder && path.endsWith('.md'))
 }
 
@@ -123,7 +123,6 @@ export const claude: Strategy = {
     const args = [
       ...launch.args,
       ...STREAM_JSON,
-      ...permissionArguments(launch.access),
       ...(credentialIn(launch.env) ? serverArguments() : []),
       ...option('add-dir', launch.attachmentFolder),
       ...option('model', launch.model),
