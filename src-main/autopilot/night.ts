@@ -8,19 +8,18 @@ import { endRun, liveRun } from '../agents/run.ts'
 import { openDecisions, raise } from '../decisions/decisions.ts'
 import { enqueue } from '../operations/queue.ts'
 import { landIfUnheld } from '../reviews/verdicts.ts'
-import { publish, touch } from '../store/feed.ts'
+import { touch } from '../store/feed.ts'
 import { get, ofTask, update } from '../store/rows.ts'
 import { afterCommit, all, db, first, transaction } from '../store/store.ts'
 import type { Task } from '../store/tables.ts'
-import { note } from '../tasks/activity.ts'
 import { type Behaviour, childrenOf, isClosed } from '../tasks/behaviour.ts'
-import { breakOff, finish, halt, resume } from '../tasks/commands.ts'
+import { resume } from '../tasks/commands.ts'
 import { doing } from '../tasks/doing.ts'
-import { factsOf, linked } from '../tasks/facts.ts'
+import { factsOf } from '../tasks/facts.ts'
 import { sendBack } from '../tasks/sendBack.ts'
-import { giveCardsBack, restoreSettings } from './picked.ts'
+import { endNight } from './morning.ts'
+import { giveCardsBack } from './picked.ts'
 import {
-  failuresOf,
   keep,
   lastRecord,
   nightOf,
@@ -37,21 +36,6 @@ const HUNG_AFTER_MS = 20 * 60_000
 const WATCH_EVERY_MS = 30_000
 
 const AT_REST: ItemState[] = ['waiting', 'landed', 'blocked', 'skipped', 'unfinished']
-
-/** Each task's state. One that waits, directly or not, for a blocked task is skipped. */
-export function statesOf(night: NightRow): Map<number, ItemState> {
-  const states = new Map<number, ItemState>(
-    night.items.map(({ taskId, outcome }) => [taskId, outcome ?? stateOf(get('tasks', taskId))]),
-  )
-  const dead = new Set([...states].filter(([, state]) => state === 'blocked').map(([id]) => id))
-  for (const id of dead) {
-    for (const dependant of linked(id, 'blocks').filter((link) => states.get(link.id) === 'waiting')) {
-      states.set(dependant.id, 'skipped')
-      dead.add(dependant.id)
-    }
-  }
-  return states
-}
 
 function blockerText(night: NightRow, taskId: number): string {
   const asked = openDecisions(taskId).map(({ request: { title, why, detail } }) =>
@@ -70,48 +54,6 @@ function limitReached(night: NightRow): string | null {
   if (unpriced >= limitTokens) return `It reached its limit of ${limitTokens.toLocaleString('en')} tokens.`
   const limitMs = limitMinutes * 60_000
   return Date.now() - night.startedAt >= limitMs ? `It reached its time limit of ${duration(limitMs)}.` : null
-}
-
-/** Leaves a task that did not land to the person. */
-function handOver(night: NightRow, child: Task, state: ItemState | undefined): void {
-  update('tasks', child.id, { involvement: 'standard' })
-  touch(child.id)
-  if (child.intent === 'cancel') return
-  const isUntouched = child.baseCommit === null && !isBusy(factsOf(child))
-  if (state !== 'blocked' && child.intent !== 'none') halt(child.id, 'stop')
-  if (!isUntouched) return
-  // It has nothing on the night's branch, so it is an ordinary card again.
-  update('tasks', child.id, { parentId: null })
-  const before = night.items.find(({ taskId }) => taskId === child.id)?.before
-  if (before) restoreSettings(child.id, before)
-}
-
-/** Writes down how each task stands, hands the open ones to the person, and puts the branch up for review. */
-export function endNight(night: NightRow, stoppedBecause: string | null): void {
-  const task = get('tasks', night.taskId)
-  const states = statesOf(night)
-  const items = night.items.map((item) => {
-    const state = states.get(item.taskId)
-    return {
-      ...item,
-      failures: failuresOf(get('tasks', item.taskId)),
-      outcome:
-        state === 'landed' || state === 'blocked' || state === 'skipped' ? state : ('unfinished' as const),
-    }
-  })
-  update('nights', night.id, { items, phase: 'ended', stoppedBecause, endedAt: Date.now() })
-  for (const child of childrenOf(task.id).filter(({ doneAt }) => doneAt === null))
-    handOver(night, child, states.get(child.id))
-  publish({ topic: 'projects' })
-  // Whatever the morning's checks say, no agent spends more without a person.
-  update('tasks', task.id, { role: 'implementer', spendLimitUsd: 0 })
-  if (task.intent === 'cancel') return
-  note(task.id, 'agent', `The night has ended. ${stoppedBecause ?? ''}`.trim())
-  const noneBegan = childrenOf(task.id).every(({ baseCommit }) => baseCommit === null)
-  if (noneBegan && !factsOf(task).hasWorktree) return finish(task, null)
-  breakOff(task.id, 'The night has ended')
-  update('tasks', task.id, { intent: 'start' })
-  enqueue('capture', task, { for: 'files' })
 }
 
 /** The workflows that something built tonight is part of, and whose features are now all there. */

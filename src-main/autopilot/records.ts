@@ -8,7 +8,7 @@ import { touch } from '../store/feed.ts'
 import { get, insert, latest, ofTask } from '../store/rows.ts'
 import { all, db, first, one } from '../store/store.ts'
 import type { Rows, Task } from '../store/tables.ts'
-import { factsOf } from '../tasks/facts.ts'
+import { factsOf, linked } from '../tasks/facts.ts'
 
 export type NightRow = Rows['nights']
 
@@ -109,4 +109,19 @@ export function stateOf(task: Task): Exclude<ItemState, 'skipped'> {
   }
   if (facts.waitsFor.length > 0) return 'waiting'
   return statusOf(facts) === 'review' ? 'blocked' : 'implementing'
+}
+
+/** Each task's state. One that waits, directly or not, for a blocked task is skipped. */
+export function statesOf(night: NightRow): Map<number, ItemState> {
+  const states = new Map<number, ItemState>(
+    night.items.map(({ taskId, outcome }) => [taskId, outcome ?? stateOf(get('tasks', taskId))]),
+  )
+  const dead = new Set([...states].filter(([, state]) => state === 'blocked').map(([id]) => id))
+  for (const id of dead) {
+    for (const dependant of linked(id, 'blocks').filter((link) => states.get(link.id) === 'waiting')) {
+      states.set(dependant.id, 'skipped')
+      dead.add(dependant.id)
+    }
+  }
+  return states
 }

@@ -4,8 +4,7 @@ import { get, latest, ofTask } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import { linkTo } from '../tasks/detail.ts'
 import { linked } from '../tasks/facts.ts'
-import { statesOf } from './night.ts'
-import { failuresOf, type NightRow, spentBy, triedOn } from './records.ts'
+import { failuresOf, type NightRow, spentBy, statesOf, triedOn } from './records.ts'
 
 /** The checks that passed on the tree that landed: the merged one if that was checked, or else the candidate's. */
 function evidence(taskId: number, landedCommit: string | null): string[] {

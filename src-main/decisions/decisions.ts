@@ -1,4 +1,4 @@
-import type { Decision, DecisionOption, DecisionRequest, Resolution } from '#shared/decision.ts'
+import type { Choice, Decision, DecisionOption, DecisionRequest, Resolution } from '#shared/decision.ts'
 import { touch } from '../store/feed.ts'
 import { insert, ofTask, update } from '../store/rows.ts'
 import { all } from '../store/store.ts'
@@ -32,6 +32,11 @@ export function settle({ id, taskId, request }: DecisionRecord, resolution: Reso
 
 export function openDecisions(taskId: number): DecisionRecord[] {
   return all(ofTask('decisions', taskId).where('resolvedAt', 'is', null).orderBy('id'))
+}
+
+/** Picks the Decisions that have an option with this action. */
+export function offering(action: Choice['action']): (decision: DecisionRecord) => boolean {
+  return ({ request }) => request.options.some(({ choice }) => choice.action === action)
 }
 
 /** Closes the open Decisions that `which` picks, as they no longer ask anything. */

@@ -2,7 +2,7 @@ import { shortId } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import { AUTHORITY_LABELS } from '#shared/review.ts'
 import { type Check, resultOf } from '#shared/verification.ts'
-import { openDecisions, withdraw } from '../decisions/decisions.ts'
+import { offering, openDecisions, withdraw } from '../decisions/decisions.ts'
 import { type Scratch, withScratch } from '../environments/scratch.ts'
 import { findPlace, type Place, refsOf } from '../environments/worktrees.ts'
 import { moveBranch } from '../git/land.ts'
@@ -12,10 +12,10 @@ import { historyTouches } from '../git/remote.ts'
 import { enqueue, type Finish, type Perform } from '../operations/queue.ts'
 import { hasHandEdits, isCurrent, recapture, type StoredCandidate } from '../reviews/current.ts'
 import { get, update } from '../store/rows.ts'
-import type { DecisionRecord, Landing, Task } from '../store/tables.ts'
+import type { Landing, Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { parentOf } from '../tasks/behaviour.ts'
-import { finish } from '../tasks/commands.ts'
+import { finish } from '../tasks/closing.ts'
 import { sendBack } from '../tasks/sendBack.ts'
 import { runInScratch } from '../verification/checks.ts'
 import { isRed, type Result, resultsOn } from '../verification/results.ts'
@@ -29,14 +29,10 @@ interface Attempt extends Place {
   signal: AbortSignal
 }
 
-function offersToAccept({ request }: DecisionRecord): boolean {
-  return request.options.some(({ choice }) => choice.action === 'accept')
-}
-
 /** A child has landed, so the parent is neither empty nor its candidate, which GitHub may be about to merge. */
 function showNewWork({ id, status }: Task): void {
-  if (status !== 'review' && !openDecisions(id).some(offersToAccept)) return
-  withdraw(id, 'Work has landed on it since', offersToAccept)
+  if (status !== 'review' && !openDecisions(id).some(offering('accept'))) return
+  withdraw(id, 'Work has landed on it since', offering('accept'))
   recapture(id)
 }
 

@@ -1,3 +1,4 @@
+import { paragraphs } from '#shared/documents.ts'
 import { type Subject, SUBJECT_NAMES } from '#shared/plan.ts'
 import { Problem } from '#shared/problem.ts'
 import { raise, withdraw } from '../decisions/decisions.ts'
@@ -103,9 +104,9 @@ function sendPlanComments(taskId: number): string {
 
 /** Asks the agent for a new revision of the newest document, with the person's words, comments and own edit. */
 export function requestRevision(taskId: number, words: string): void {
-  const request = [words, sendPlanComments(taskId)].filter(Boolean).join('\n\n')
+  const request = paragraphs(words, sendPlanComments(taskId))
   if (!request) throw new Problem('Say what should change, or comment on a passage.')
-  const revision = first(ofTask('planRevisions', taskId).orderBy('id', 'desc').limit(1))
+  const revision = latest('planRevisions', taskId)
   const own =
     revision?.author === 'person' ? `\n\nThe person edited it, and it now reads:\n\n${revision.markdown}` : ''
   tellAgent(taskId, 'person', `Revise the ${SUBJECT_NAMES[revision?.subject ?? 'plan']}.\n\n${request}${own}`)

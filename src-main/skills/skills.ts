@@ -5,7 +5,7 @@ import { Problem } from '#shared/problem.ts'
 import { splitPrompt } from '#shared/task.ts'
 import { instanceOf, isStructured } from '../agents/instances.ts'
 import { turnsOf } from '../agents/turns.ts'
-import { openDecisions, raise } from '../decisions/decisions.ts'
+import { offering, openDecisions, raise } from '../decisions/decisions.ts'
 import type { Handlers } from '../handlers.ts'
 import { defineTool } from '../mcp/tool.ts'
 import { addRevision, askForApproval, latestPlan } from '../plans/plans.ts'
@@ -13,7 +13,8 @@ import { get, update } from '../store/rows.ts'
 import { all, db } from '../store/store.ts'
 import type { Behaviour } from '../tasks/behaviour.ts'
 import { cardOf, committed } from '../tasks/card.ts'
-import { finish, sendMessage } from '../tasks/commands.ts'
+import { finish } from '../tasks/closing.ts'
+import { sendMessage } from '../tasks/commands.ts'
 import { createTask } from '../tasks/edit.ts'
 import { allow } from '../tasks/facts.ts'
 import { writeMemory } from '../tree/edit.ts'
@@ -27,7 +28,7 @@ function acceptTitle(count: number): string {
 export const bootstrapBehaviour: Behaviour = {
   assignment: () => paragraphs(BOOTSTRAP, 'What you add is a proposal until the person accepts it.'),
   advance(task) {
-    const asked = openDecisions(task.id).find(({ request }) => request.options[0]?.choice.action === 'accept')
+    const asked = openDecisions(task.id).find(offering('accept'))
     if (!asked) return false
     const count = listProposals(task.id).length
     if (asked.request.title === acceptTitle(count)) return false

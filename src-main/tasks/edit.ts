@@ -4,7 +4,7 @@ import type { Parsed } from '#shared/contract/index.ts'
 import { Problem } from '#shared/problem.ts'
 import { isBusy } from '#shared/rules.ts'
 import { taskText } from '../agents/prompt.ts'
-import { withdraw } from '../decisions/decisions.ts'
+import { offering, withdraw } from '../decisions/decisions.ts'
 import { recallLanding } from '../landing/recall.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, remove, update } from '../store/rows.ts'
@@ -96,11 +96,8 @@ export function editTask(taskId: number, changes: Changes): void {
   // A model's name means nothing to another agent.
   if (task.instanceId && instanceId !== undefined && instanceId !== task.instanceId)
     update('tasks', taskId, { model: null })
-  if (spendLimitUsd !== undefined && spendLimitUsd !== task.spendLimitUsd) {
-    withdraw(taskId, 'The limit was changed', ({ request }) =>
-      request.options.some(({ choice }) => choice.action === 'raise_limit'),
-    )
-  }
+  if (spendLimitUsd !== undefined && spendLimitUsd !== task.spendLimitUsd)
+    withdraw(taskId, 'The limit was changed', offering('raise_limit'))
   const attachments = [
     ...task.attachments.filter(({ path }) => path !== detach),
     ...(changes.attachments ?? []),

@@ -13,6 +13,7 @@ import { readActivity } from './activity.ts'
 import { saveUploads } from './attachments.ts'
 import { boardOf, cardsOf, graphOf, inboxItems } from './board.ts'
 import { cardOf, committed } from './card.ts'
+import { cancelTask, restoreTask } from './closing.ts'
 import * as commands from './commands.ts'
 import { detailOf } from './detail.ts'
 import { createTask, editTask, newTaskKey, taskNumbered } from './edit.ts'
@@ -74,8 +75,8 @@ export const taskHandlers: Handlers<Names> = {
   'task.stop': ({ taskId }) => commands.stopTask(taskId),
   'task.shelve': ({ taskId }) => void commands.halt(allow(taskId, 'shelve').id, 'none'),
   'task.ready': ({ taskId }) => commands.markReady(taskId),
-  'task.cancel': ({ taskId }) => commands.cancelTask(taskId),
-  'task.restore': ({ taskId }) => commands.restoreTask(taskId),
+  'task.cancel': ({ taskId }) => cancelTask(taskId),
+  'task.restore': ({ taskId }) => restoreTask(taskId),
   async 'task.send'({ taskId, text, uploads, interrupt }) {
     const attachments = await saveUploads(allow(taskId, 'send').key, uploads)
     transaction(() => commands.sendMessage(taskId, text, attachments, interrupt))

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { openTree } from '../../e2e/fixtures/tree.ts'
 import { get, update } from '../store/rows.ts'
 import { transaction } from '../store/store.ts'
-import { finish } from '../tasks/commands.ts'
+import { finish } from '../tasks/closing.ts'
 import { addEntry, deleteEntry, updateEntry, writeMemory } from './edit.ts'
 import { entryDetail, findEntry, listMemories, proposedEntries, readMemory } from './read.ts'
 
