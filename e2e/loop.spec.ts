@@ -83,8 +83,12 @@ test('a card is dragged to real Claude Code, answered, reviewed and landed', asy
 
   await test.step('a local file in the way is named, and then it lands beside the rest', async () => {
     shop.write({ 'src/cart.js': 'mine\n' })
+    // With a criterion unticked, an approval that got through would open a dialog over the checkbox.
+    await page.getByRole('textbox', { name: 'Landing message' }).press('ControlOrMeta+Shift+L')
+    await expect(page.getByRole('dialog'), 'the chord rests while typing').toHaveCount(0)
     await page.getByLabel('The rate is right').click()
-    await button(page, /^Approve and land/).click()
+    await expect(page.getByLabel('The rate is right')).toBeChecked()
+    await page.keyboard.press('ControlOrMeta+Shift+L')
     await button(page, 'Activity').click()
     await expect(page.getByRole('main')).toContainText('Landing would overwrite your changes to src/cart.js')
     expect(shop.read('src/cart.js')).toBe('mine\n')

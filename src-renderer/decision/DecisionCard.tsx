@@ -7,8 +7,9 @@ import type { Card } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { useDraft } from '../data/drafts.ts'
 import { Button } from '../ui/Button.tsx'
-import { isPress, useShortcut } from '../ui/shortcuts.tsx'
+import { onSendingKey, useShortcut } from '../ui/shortcuts.tsx'
 import { useNow } from '../ui/useNow.ts'
+import { WithCode } from '../ui/WithCode.tsx'
 import { Output } from './Output.tsx'
 import { readingOf, useAnswer } from './useAnswer.ts'
 
@@ -78,15 +79,7 @@ export function DecisionCard({ decision, card, keyed }: DecisionCardProps): Reac
       <div className="wrap-anywhere whitespace-pre-line">
         <h2 className="text-lg font-semibold">{title}</h2>
         <p className="text-muted">
-          {why.split(/`([^`]+)`/).map((part, index) =>
-            index % 2 ? (
-              <code key={index} className="text-text">
-                {part}
-              </code>
-            ) : (
-              part
-            ),
-          )}
+          <WithCode text={why} />
         </p>
       </div>
       {detail && (
@@ -122,12 +115,7 @@ export function DecisionCard({ decision, card, keyed }: DecisionCardProps): Reac
             placeholder={words.placeholder}
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
-            onKeyDown={(event) => {
-              if (isPress(event, 'Mod+Enter')) sendWords()
-              else if (event.key === 'Escape') event.currentTarget.blur()
-              else return
-              event.preventDefault()
-            }}
+            onKeyDown={(event) => onSendingKey(event, sendWords)}
             className="field-sizing-content max-h-48 min-w-0 flex-1 resize-none outline-none"
           />
           {typed.trim() && (

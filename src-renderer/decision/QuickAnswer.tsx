@@ -33,7 +33,7 @@ export function QuickAnswer({ decision, card }: { decision: Decision; card: Card
       <div className="rounded-md bg-needs-bg px-2 py-1.5 text-sm wrap-anywhere text-needs">
         <p className={clsx(!whole && 'line-clamp-3')}>{decision.title}</p>
         {decision.detail && (whole || decision.permission?.kind === 'command') && (
-          <code className={whole ? 'block whitespace-pre-wrap' : 'line-clamp-2'}>
+          <code className={clsx('text-xs', whole ? 'block whitespace-pre-wrap' : 'line-clamp-2')}>
             {decision.detail.slice(0, 2 * MAX_CHARS.detail)}
           </code>
         )}

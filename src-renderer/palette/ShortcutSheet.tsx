@@ -22,6 +22,7 @@ const SCREENS: Record<string, Record<string, string>> = {
     'Ready for review': 'Mod+d',
     Edit: 'Mod+e',
     'Write a message': 'm',
+    'Interrupt and send': 'Mod+Shift+Enter',
     'Jump to the latest': 'End',
     'Comment on the plan': 'c',
     'Leave a terminal': 'Shift+Esc',
@@ -38,6 +39,7 @@ const SCREENS: Record<string, Record<string, string>> = {
     'Fold the file': 'x',
     'Split view, file tree': 's t',
     'Request changes': 'r',
+    'Approve, unless you are typing': 'Mod+Shift+l',
   },
   Inbox: { 'Next and previous': 'j k', Answer: '1–9', Open: 'Enter' },
   'Features and workflows': {

@@ -9,15 +9,14 @@ import {
   type LucideIcon,
   RotateCw,
 } from 'lucide-react'
-import { lazy, type ReactElement, Suspense, useState } from 'react'
+import { type ReactElement, useState } from 'react'
 import { duration } from '#shared/format.ts'
 import { checkTerminal, type Verification } from '#shared/verification.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { onDemand } from '../ui/onDemand.tsx'
 
-const TerminalView = lazy(async () => ({
-  default: (await import('../terminal/TerminalView.tsx')).TerminalView,
-}))
+const TerminalView = onDemand(async () => (await import('../terminal/TerminalView.tsx')).TerminalView)
 
 const STATES: Record<Verification['state'], { icon: LucideIcon; colour: string; meaning: string }> = {
   waiting: { icon: Clock, colour: 'text-muted', meaning: 'It waits for its turn.' },
@@ -46,9 +45,7 @@ function Output({ check, onClose }: { check: Verification; onClose: () => void }
       </p>
       {check.state === 'running' ? (
         <div className="flex h-96 shrink-0 flex-col overflow-hidden rounded-md border">
-          <Suspense>
-            <TerminalView terminalKey={checkTerminal(check.id)} readOnly />
-          </Suspense>
+          <TerminalView terminalKey={checkTerminal(check.id)} readOnly />
         </div>
       ) : (
         // Reversed, so that it opens at the end, where a failure is.

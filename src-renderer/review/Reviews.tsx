@@ -1,14 +1,14 @@
 import { CircleCheck, MessageSquare, Sparkles } from 'lucide-react'
-import { lazy, type ReactElement, type ReactNode, Suspense, useState } from 'react'
+import { type ReactElement, type ReactNode, useState } from 'react'
 import { counted, shortId } from '#shared/format.ts'
 import type { Review, ReviewSheet } from '#shared/review.ts'
-import { act, useRead } from '../data/client.ts'
+import { useStructuredAgents } from '../data/agents.ts'
+import { act } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Badge, Section } from '../ui/layout.tsx'
+import { Markdown } from '../ui/Markdown.tsx'
 import { Menu } from '../ui/Menu.tsx'
 import { jumpTo } from './view.ts'
-
-const Markdown = lazy(async () => ({ default: (await import('../ui/Markdown.tsx')).Markdown }))
 
 function headline({ kind, reviewer, verdict, findings }: Review): string {
   if (kind === 'person') return verdict === 'approved' ? 'You approved' : 'You asked for changes'
@@ -41,7 +41,7 @@ function ReviewEntry({ review }: { review: Review }): ReactElement {
             On <code>{shortId(review.commit)}</code>
             {stale && ', so it says nothing about this revision'}
           </p>
-          <Suspense>{summary && <Markdown>{summary}</Markdown>}</Suspense>
+          {summary && <Markdown>{summary}</Markdown>}
           {findings.map(({ path, line, body, blocking }, index) => (
             <div key={index}>
               {blocking && <b className="mr-1.5 font-medium text-needs">Blocking</b>}
@@ -64,14 +64,11 @@ function ReviewEntry({ review }: { review: Review }): ReactElement {
 }
 
 function AskAgent({ taskId, commit }: { taskId: number; commit: string }): ReactElement {
-  const agents = useRead('agent.list', {}).data
-  const items = agents
-    ?.filter(({ installed, capabilities }) => installed && capabilities.structured)
-    .map(({ id: instanceId, name }) => ({
-      label: name,
-      icon: Sparkles,
-      run: () => act('review.secondOpinion', { taskId, commit, instanceId }),
-    }))
+  const items = useStructuredAgents()?.map(({ id: instanceId, name }) => ({
+    label: `Second opinion from ${name}`,
+    icon: Sparkles,
+    run: () => act('review.secondOpinion', { taskId, commit, instanceId }),
+  }))
   if (items?.length === 0)
     return <p className="text-sm text-muted">No installed agent can review. Add one in Settings.</p>
   return (

@@ -1,4 +1,3 @@
-import { useMutation } from '@tanstack/react-query'
 import { GitMerge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { counted, shortId } from '#shared/format.ts'
@@ -7,14 +6,12 @@ import { refusal } from '#shared/rules.ts'
 import type { Card, TaskDetail } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { call, useRead } from '../data/client.ts'
+import { usePending } from '../data/usePending.ts'
 import { MergeChoices } from '../github/MergeChoices.tsx'
 import { Button } from '../ui/Button.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
-import { Field, Input, TextArea } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
-import { useShortcut } from '../ui/shortcuts.tsx'
-import { toast } from '../ui/toasts.tsx'
-import { useKept } from './view.ts'
+import { isTyping, keysText, useShortcut } from '../ui/shortcuts.tsx'
+import { ConfirmLanding, RequestChanges } from './verdictDialogs.tsx'
 
 export interface VerdictProps {
   card: Card
@@ -24,87 +21,7 @@ export interface VerdictProps {
   withheld: string | undefined
 }
 
-interface AskingProps {
-  taskId: number
-  commit: string
-  drafts: number
-  onClose: () => void
-}
-
-function RequestChanges({ taskId, commit, drafts, onClose }: AskingProps): ReactElement {
-  const text = useKept(({ requests }) => requests[taskId] ?? '')
-  const keep = (typed?: string): void =>
-    void useKept.setState(({ requests }) => ({ requests: { ...requests, [taskId]: typed } }))
-  return (
-    <Dialog
-      title="Request changes"
-      onClose={onClose}
-      submit={{
-        label: 'Send',
-        disabled: drafts === 0 && !text.trim(),
-        run: () => call('review.requestChanges', { taskId, commit, text }).then(() => keep()),
-      }}
-    >
-      <Field
-        label="What should change?"
-        hint={
-          drafts > 0
-            ? `${counted(drafts, 'line comment')} will go with it.`
-            : 'To comment on a line, click its number in the diff.'
-        }
-      >
-        <TextArea autoFocus className="min-h-28" value={text} onChange={({ target }) => keep(target.value)} />
-      </Field>
-    </Dialog>
-  )
-}
-
-function ConfirmLanding({
-  taskId,
-  commit,
-  drafts,
-  onClose,
-  red,
-  unticked,
-  label,
-}: AskingProps & { label: string; red: string[] | null; unticked: string[] }): ReactElement {
-  const [reason, setReason] = useState('')
-  return (
-    <Dialog
-      title={red ? `Land ${shortId(commit)} over a failed check?` : `Land ${shortId(commit)}?`}
-      onClose={onClose}
-      submit={{
-        label: red ? 'Land anyway' : label,
-        danger: !!red,
-        disabled: !!red && !reason.trim(),
-        run: () => call('review.approve', { taskId, commit, override: red ? reason : undefined }),
-      }}
-    >
-      {red && (
-        <>
-          <Notice tone="fail">Required and failing: {red.join(', ')}</Notice>
-          <Field
-            label="Why is it safe to land?"
-            hint="The reason is recorded with the landing, and holds for this revision only."
-          >
-            <Input autoFocus value={reason} onChange={({ target }) => setReason(target.value)} />
-          </Field>
-        </>
-      )}
-      {unticked.length > 0 && (
-        <div>
-          You have not ticked:
-          <ul className="list-disc pl-5 wrap-anywhere text-muted">
-            {unticked.map((text, index) => (
-              <li key={index}>{text}</li>
-            ))}
-          </ul>
-        </div>
-      )}
-      {drafts > 0 && <p>{counted(drafts, 'draft comment')} will not be sent to the agent.</p>}
-    </Dialog>
-  )
-}
+const APPROVE_KEYS = 'Mod+Shift+l'
 
 function approvalLabel({ route, pullRequest }: TaskDetail): string {
   if (route === 'pull_request')
@@ -127,18 +44,18 @@ function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement 
     .map(({ name }) => name)
   const red = sheet.proof === 'failed' ? failing : null
   const common = { taskId, commit, drafts, onClose: () => setAsking(null) }
-  const approval = useMutation({
-    mutationFn: () => call('review.approve', { taskId, commit }),
-    onError: ({ message }) => toast({ text: message, tone: 'fail' }),
-  })
+  const [approving, attempt] = usePending()
   const approve = (): void => {
     if (red || unticked.length > 0 || drafts > 0) setAsking('landing')
-    else approval.mutate()
+    else attempt(() => call('review.approve', { taskId, commit }))
   }
+  const canApprove = !published?.approved && !withheld
   useShortcut('r', () => setAsking('changes'))
+  // A chord that is still held must not approve the next revision.
+  useShortcut(APPROVE_KEYS, (event) => event.repeat || isTyping(event) || approve(), canApprove)
   return (
     <>
-      <Button size="large" onClick={() => setAsking('changes')}>
+      <Button size="large" keys={drafts > 0 ? undefined : 'r'} onClick={() => setAsking('changes')}>
         Request changes
         {drafts > 0 && <span className="font-normal text-muted">{counted(drafts, 'comment')}</span>}
       </Button>
@@ -150,12 +67,13 @@ function Choices({ card, detail, sheet, withheld }: VerdictProps): ReactElement 
           {withheld}
         </p>
       )}
-      {!published?.approved && !withheld && (
+      {canApprove && (
         <Button
           size="large"
           look={red ? 'danger' : 'primary'}
           icon={GitMerge}
-          disabled={approval.isPending}
+          title={keysText(APPROVE_KEYS)}
+          disabled={approving}
           onClick={approve}
         >
           {red ? (

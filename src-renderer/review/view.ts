@@ -29,9 +29,9 @@ export const useView = create<View>(() => ({
   begun: null,
 }))
 
-/** What outlives the window. `requests` holds the unsent text of "Request changes", by task. */
-export const useKept = create<{ split: boolean; requests: Record<number, string | undefined> }>()(
-  persist(() => ({ split: false as boolean, requests: {} }), { name: 'review' }),
+/** What outlives the window. */
+export const useKept = create<{ split: boolean }>()(
+  persist(() => ({ split: false as boolean }), { name: 'review' }),
 )
 
 export function jumpTo(target: Target): void {

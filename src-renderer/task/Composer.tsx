@@ -6,7 +6,7 @@ import { usePending } from '../data/usePending.ts'
 import { acceptFiles, AttachButton, FileChips } from '../editor/attachments.tsx'
 import { useUploads } from '../editor/uploads.ts'
 import { Button } from '../ui/Button.tsx'
-import { isPress, keysText, useShortcut } from '../ui/shortcuts.tsx'
+import { keysText, onSendingKey, useShortcut } from '../ui/shortcuts.tsx'
 
 export function Composer({ card }: { card: Card }): ReactElement {
   const { id: taskId, facts, status } = card
@@ -40,12 +40,7 @@ export function Composer({ card }: { card: Card }): ReactElement {
         placeholder={`Message ${card.agent ?? 'the agent'}${effect}…`}
         value={text}
         onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => {
-          if (isPress(event, 'Mod+Enter')) send(event.shiftKey)
-          else if (event.key === 'Escape') event.currentTarget.blur()
-          else return
-          event.preventDefault()
-        }}
+        onKeyDown={(event) => onSendingKey(event, () => send(event.shiftKey))}
         className="field-sizing-content max-h-56 resize-none px-1 py-0.5 outline-none"
       />
       <FileChips files={uploads} onRemove={detach} />

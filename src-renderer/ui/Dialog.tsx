@@ -1,6 +1,6 @@
 import { Dialog as Base } from '@base-ui/react/dialog'
 import { clsx } from 'clsx'
-import { type ReactElement, type ReactNode, useState } from 'react'
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react'
 import { messageOf } from '#shared/problem.ts'
 import { Button } from './Button.tsx'
 import { Notice } from './layout.tsx'
@@ -37,6 +37,11 @@ export function Dialog({
 }: DialogProps): ReactElement {
   const [error, setError] = useState('')
   const [pending, setPending] = useState(false)
+  const popup = useRef<HTMLDivElement>(null)
+  // When a step of the form takes the focused control away, keys must not reach the screen behind.
+  useEffect(() => {
+    if (document.activeElement === document.body) popup.current?.focus()
+  })
   const run = (action: DialogProps['alternative'] = submit): void => {
     if (!action || submit?.disabled || pending) return
     setPending(true)
@@ -50,19 +55,20 @@ export function Dialog({
       <Base.Portal>
         <Base.Backdrop className="fixed inset-0 bg-shade" />
         <Base.Popup
+          ref={popup}
           className={clsx(
             'fixed top-[8vh] left-1/2 -translate-x-1/2 rounded-xl border bg-surface shadow-2xl outline-none',
             wide ? 'w-180' : 'w-120',
           )}
+          onKeyDown={(event) => {
+            if (isPress(event, 'Mod+Enter') && !event.repeat) run()
+          }}
         >
           <form
             className="flex max-h-[84vh] flex-col"
             onSubmit={(event) => {
               event.preventDefault()
               run()
-            }}
-            onKeyDown={(event) => {
-              if (isPress(event, 'Mod+Enter')) run()
             }}
           >
             <Base.Title className="px-5 pt-4 pb-2 text-lg font-semibold">{title}</Base.Title>

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 
-/** Forge's own advice, with what stands between backticks as code that one click selects. */
+/** Plain text, with what stands between backticks as code that one click selects. */
 export function WithCode({ text }: { text: string }): ReactNode {
-  return text.split('`').map((part, index) =>
+  return text.split(/`([^`]+)`/).map((part, index) =>
     index % 2 === 0 ? (
       part
     ) : (
