@@ -2,9 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import type { MethodName } from '#shared/contract/index.ts'
 import { messageOf } from '#shared/problem.ts'
-import type { Overview, Project } from '#shared/project.ts'
+import type { Project } from '#shared/project.ts'
 import { addInstance, listInstances } from '../agents/instances.ts'
-import { runningNights } from '../autopilot/records.ts'
 import { branchTip } from '../git/refs.ts'
 import { inspectRepository, requireRepository } from '../git/repository.ts'
 import type { Handlers } from '../handlers.ts'
@@ -12,42 +11,14 @@ import { lookAtTargets } from '../landing/lookSoon.ts'
 import { enqueue } from '../operations/queue.ts'
 import { publish, touch } from '../store/feed.ts'
 import { get, update } from '../store/rows.ts'
-import { all, db, first, one, transaction } from '../store/store.ts'
-import { admitQueued, runningAgents, YES } from '../tasks/refresh.ts'
-import { conflictsOf } from '../tree/apply.ts'
+import { all, db, first, transaction } from '../store/store.ts'
+import { admitQueued, YES } from '../tasks/refresh.ts'
 import { dataFolder } from '../workspace.ts'
-import { addProject, findProject, inspect, listProjects, repair, tryProject } from './projects.ts'
+import { overview } from './overview.ts'
+import { addProject, findProject, inspect, repair, tryProject } from './projects.ts'
 import { relocate, removeProject } from './removal.ts'
-import { appSettings, changeAppSettings, changeProjectSettings } from './settings.ts'
+import { changeAppSettings, changeProjectSettings } from './settings.ts'
 import { suggest } from './suggestions.ts'
-
-function overview(): Overview {
-  const count = db.selectFrom('tasks').select(({ fn }) => fn.countAll<number>().as('count'))
-  const working = (id: number): number =>
-    one(count.where('projectId', '=', id).where('status', '=', 'working').where('role', '!=', 'coordinator'))
-      .count
-  const waiting = count
-    .leftJoin('decisions', (join) => join.onRef('taskId', '=', 'tasks.id').on('resolvedAt', 'is', null))
-    .where('inbox', '=', YES)
-  const today = db.selectFrom('turns').where('startedAt', '>=', new Date().setHours(0, 0, 0, 0))
-  // Testers and reviewers take no slot.
-  const judging = one(
-    db
-      .selectFrom('operations')
-      .select(({ fn }) => fn.count<number>('taskId').distinct().as('count'))
-      .where('state', 'in', ['pending', 'running'])
-      .where('kind', 'in', ['examine', 'opinion', 'walk']),
-  ).count
-  return {
-    projects: listProjects().map((project) => ({ ...project, working: working(project.id) })),
-    waiting: one(waiting).count + conflictsOf({}).length,
-    runningAgents: runningAgents() + judging,
-    workingAgents: one(count.where('slot', '=', YES).where('status', '!=', 'needs_you')).count + judging,
-    nightRunning: runningNights().length > 0,
-    spentTodayUsd: one(today.select(({ fn }) => fn<number>('total', ['costUsd']).as('usd'))).usd,
-    settings: appSettings(),
-  }
-}
 
 async function addSample(): Promise<Project> {
   const { createSampleRepository, fillSample } = await import('../sample/project.ts')

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { FolderOpen, ShieldAlert } from 'lucide-react'
-import { type ReactElement, useEffect, useEffectEvent, useState } from 'react'
+import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { DEFAULT_PROJECT_SETTINGS, type Inspection } from '#shared/project.ts'
 import { navigate } from '../app/route.ts'
 import { act, call } from '../data/client.ts'
@@ -13,7 +13,8 @@ import { isPress } from '../ui/shortcuts.tsx'
 import { WithCode } from '../ui/WithCode.tsx'
 import { useWatchedTrials } from './banners.tsx'
 import { Clone, isCloneUrl } from './Clone.tsx'
-import { BaseBranchField, CommandFields, type ProjectEdits, tidied } from './fields.tsx'
+import { CommandFields } from './CommandFields.tsx'
+import { BaseBranchField, type ProjectEdits, tidied } from './fields.tsx'
 import { type Identity, IdentityFields, isComplete, NO_IDENTITY } from './repair.tsx'
 import { SampleButton } from './SampleButton.tsx'
 
@@ -70,6 +71,7 @@ export function AddProjectDialog({
   const [path, setPath] = useState(startIn ?? '')
   const [found, setFound] = useState<Inspection>()
   const [{ baseBranch, ...edits }, setEdits] = useState<ProjectEdits>({})
+  const cloneButton = useRef<HTMLButtonElement>(null)
   const edit = (change: ProjectEdits): void => setEdits((before) => ({ ...before, ...change }))
   const look = useMutation({ mutationFn: (read: () => Promise<Inspection>) => read() })
   // These callbacks fire for the latest look only, and not once the path has changed.
@@ -130,7 +132,9 @@ export function AddProjectDialog({
               value={path}
               onChange={({ target }) => changePath(target.value)}
               onKeyDown={(event) => {
-                if (isPress(event, 'Enter') && path.trim() && !isCloneUrl(path)) inspect(path)
+                if (!isPress(event, 'Enter') || !path.trim()) return
+                if (isCloneUrl(path)) cloneButton.current?.click()
+                else inspect(path)
               }}
             />
           </Field>
@@ -143,7 +147,7 @@ export function AddProjectDialog({
             Browse…
           </Button>
         </div>
-        {isCloneUrl(path) && <Clone url={path} onCloned={take} />}
+        {isCloneUrl(path) && <Clone url={path} starter={cloneButton} onCloned={take} />}
         {look.isPending && <p className="text-sm text-muted">Looking at the folder…</p>}
         {found?.kind === 'known' && <Notice>This repository is already a project.</Notice>}
         {found && 'advice' in found && (
@@ -160,6 +164,7 @@ export function AddProjectDialog({
               Found the repository <code className="wrap-anywhere text-text">{ready.root}</code>. Nothing from
               it has run yet. Confirm the commands below, and Forge tries them on the base branch.
             </p>
+            <CommandFields settings={settings} edit={edit} />
             <BaseBranchField
               value={baseBranch ?? ready.baseBranch}
               branches={ready.branches}
@@ -171,7 +176,6 @@ export function AddProjectDialog({
               settings={settings}
               edit={edit}
             />
-            <CommandFields settings={settings} edit={edit} />
           </>
         )}
       </div>

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
-import { type ReactElement, useEffect, useState } from 'react'
+import { type ReactElement, type Ref, useEffect, useState } from 'react'
 import { act, call } from '../data/client.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/layout.tsx'
@@ -10,7 +10,14 @@ export function isCloneUrl(text: string): boolean {
 
 const cancel = (): void => act('clone.cancel', {})
 
-export function Clone({ url, onCloned }: { url: string; onCloned: (path: string) => void }): ReactElement {
+interface CloneProps {
+  url: string
+  /** Gets the button that starts it, while there is one. */
+  starter: Ref<HTMLButtonElement>
+  onCloned: (path: string) => void
+}
+
+export function Clone({ url, starter, onCloned }: CloneProps): ReactElement {
   const [progress, setProgress] = useState<{ stage: string; percent: number }>()
   const clone = useMutation({ mutationFn: (parent: string) => call('clone.start', { url, parent }) })
   useEffect(() => {
@@ -34,7 +41,9 @@ export function Clone({ url, onCloned }: { url: string; onCloned: (path: string)
         {clone.isPending ? (
           <Button onClick={cancel}>Stop</Button>
         ) : (
-          <Button onClick={start}>Clone into a folder…</Button>
+          <Button ref={starter} keys="Enter" onClick={start}>
+            Clone into a folder…
+          </Button>
         )}
         <p className="text-sm text-muted">
           {clone.isPending
@@ -42,7 +51,12 @@ export function Clone({ url, onCloned }: { url: string; onCloned: (path: string)
             : 'Forge makes a new folder inside the one that you choose.'}
         </p>
         {clone.isPending && (
-          <progress aria-label="Cloning" className="flex-1" max={100} value={progress?.percent ?? 0} />
+          <progress
+            aria-label="Cloning"
+            className="h-1.5 flex-1 overflow-hidden rounded-full [&::-webkit-progress-bar]:bg-sunken [&::-webkit-progress-value]:bg-working"
+            max={100}
+            value={progress?.percent ?? 0}
+          />
         )}
       </div>
       {clone.error && <Notice tone="fail">{clone.error.message}</Notice>}

@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query'
 import { Play } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { create } from 'zustand'
 import type { Project } from '#shared/project.ts'
 import { navigate } from '../app/route.ts'
 import { act, call, useRead } from '../data/client.ts'
+import { useFormDraft } from '../data/drafts.ts'
 import { LandingFields } from '../github/LandingFields.tsx'
 import { CheckList } from '../review/CheckList.tsx'
 import { Button } from '../ui/Button.tsx'
@@ -14,17 +14,8 @@ import { Notice, TopBar } from '../ui/layout.tsx'
 import { Panel, Panels } from '../ui/Panel.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { HealthBanner, locate } from './banners.tsx'
-import {
-  AgentFields,
-  BaseBranchField,
-  BranchFields,
-  CommandFields,
-  type ProjectEdits,
-  tidied,
-} from './fields.tsx'
-
-/** Unsaved edits by project, which wait while another screen is visited. */
-const useEdits = create<Record<number, ProjectEdits | undefined>>(() => ({}))
+import { CommandFields } from './CommandFields.tsx'
+import { AgentFields, BaseBranchField, BranchFields, type ProjectEdits, tidied } from './fields.tsx'
 
 function Trial({ project, isEdited }: { project: Project; isEdited: boolean }): ReactElement {
   const projectId = project.id
@@ -56,10 +47,18 @@ function Trial({ project, isEdited }: { project: Project; isEdited: boolean }): 
   )
 }
 
-function RemoveDialog({ project, onClose }: { project: Project; onClose: () => void }): ReactElement {
+function RemoveDialog({
+  project,
+  onRemoved,
+  onClose,
+}: {
+  project: Project
+  onRemoved: () => void
+  onClose: () => void
+}): ReactElement {
   const run = async (): Promise<void> => {
     await call('project.remove', { projectId: project.id })
-    useEdits.setState({ [project.id]: undefined })
+    onRemoved()
     navigate({ screen: 'home' })
   }
   return (
@@ -79,19 +78,19 @@ function RemoveDialog({ project, onClose }: { project: Project; onClose: () => v
 
 export function ProjectScreen({ project }: { project: Project }): ReactElement {
   const projectId = project.id
-  const edits = useEdits((all) => all[projectId])
+  const [edits, setEdits] = useFormDraft<ProjectEdits | null>(`project:${projectId}`, null)
   const { name, baseBranch, ...changed } = edits ?? {}
   const settings = { ...project.settings, ...changed }
   const health = useRead('project.health', { projectId }).data
   const [isRemoving, setRemoving] = useState(false)
-  const edit = (change: ProjectEdits): void => useEdits.setState({ [projectId]: { ...edits, ...change } })
-  const discard = (): void => useEdits.setState({ [projectId]: undefined })
+  const edit = (change: ProjectEdits): void => setEdits({ ...edits, ...change })
+  const discard = (): void => setEdits(null)
   const save = useMutation({
     mutationFn: async () =>
       call('project.update', { projectId, name, baseBranch, settings: tidied(changed) }),
     onSuccess: discard,
   })
-  useShortcut('Mod+Enter', () => save.mutate(), edits !== undefined)
+  useShortcut('Mod+Enter', () => save.mutate(), edits !== null)
   const suggested = health?.suggestions?.checks.filter((check) =>
     settings.checks.every(({ name: taken, command }) => taken !== check.name && command !== check.command),
   )
@@ -143,7 +142,7 @@ export function ProjectScreen({ project }: { project: Project }): ReactElement {
           <div className="flex items-center gap-3">
             <code className="flex-1 wrap-anywhere text-muted">{project.path}</code>
             <Button size="small" onClick={() => locate(projectId)}>
-              It has moved…
+              Change folder…
             </Button>
           </div>
         </Panel>
@@ -172,7 +171,7 @@ export function ProjectScreen({ project }: { project: Project }): ReactElement {
             </div>
           )}
         </Panel>
-        <Trial project={project} isEdited={edits !== undefined} />
+        <Trial project={project} isEdited={edits !== null} />
         <Panel title="Agents">
           <AgentFields settings={settings} edit={edit} />
         </Panel>
@@ -186,7 +185,9 @@ export function ProjectScreen({ project }: { project: Project }): ReactElement {
           <p className="text-sm text-muted">Your repository and your files are not touched.</p>
         </div>
       </Panels>
-      {isRemoving && <RemoveDialog project={project} onClose={() => setRemoving(false)} />}
+      {isRemoving && (
+        <RemoveDialog project={project} onRemoved={discard} onClose={() => setRemoving(false)} />
+      )}
     </>
   )
 }

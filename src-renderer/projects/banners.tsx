@@ -15,7 +15,7 @@ const IdentityRemedy = onDemand(async () => (await import('./repair.tsx')).Ident
 
 function Banner({ tone, text, children }: { tone: Tone; text: string; children: ReactNode }): ReactElement {
   return (
-    <Notice tone={tone} className="mx-3 mt-2 flex shrink-0 items-center gap-2 py-1.5! ">
+    <Notice tone={tone} className="mx-3 mt-2 flex shrink-0 items-center gap-2 py-1.5!">
       <p className="line-clamp-3 flex-1">
         <WithCode text={text} />
       </p>
