@@ -104,4 +104,7 @@ test('a card allows a command only if it shows the whole of it', async ({ forge,
   await expect(button(page, 'Allow')).toHaveCount(0)
   await open.click()
   await expect(page.getByRole('region', { name: 'Decision' }).locator('pre')).toHaveText(long)
+  const activity = page.getByRole('log', { name: 'Activity' })
+  await expect(activity).toContainText('Ran node --print 6*7')
+  await expect(activity).toContainText('Waits to run node --print')
 })

@@ -20,6 +20,7 @@ test('a newcomer with no agent sees the whole loop in the sample', async ({ forg
   }
 
   await press('Try the sample project')
+  await expect(page.getByRole('region', { name: 'Working' })).toContainText('Drag a card here')
   for (const title of [receipt, quantities, discount]) {
     await open('To do', title)
     await press(/^Start$/)

@@ -114,14 +114,14 @@ export function Sidebar({ overview, project, route }: SidebarProps): ReactElemen
         ))}
         <Link quiet icon={Plus} label="Add project" onClick={showAddProject} />
       </div>
-      <p className="py-1 pl-2 text-sm text-muted">
-        {runningAgents} of {settings.maxAgents} agents
-        {spentTodayUsd > 0 && (
-          <>
-            {' '}
-            · <span className="whitespace-nowrap">{dollars(spentTodayUsd)} today</span>
-          </>
-        )}
+      <p
+        title="Agents that are running, and the limit in Settings"
+        className="flex flex-wrap justify-between gap-x-2 py-1 pl-2 text-sm text-muted"
+      >
+        <span>
+          {runningAgents} of {settings.maxAgents} agents
+        </span>
+        {spentTodayUsd > 0 && <span>{dollars(spentTodayUsd)} today</span>}
       </p>
       <Link
         icon={Settings}

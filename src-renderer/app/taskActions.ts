@@ -4,6 +4,7 @@ import {
   CornerUpLeft,
   GitMerge,
   GitPullRequestArrow,
+  Pencil,
   Play,
   Square,
   Undo2,
@@ -14,10 +15,20 @@ import { act } from '../data/client.ts'
 import { showCancelIteration } from '../iteration/dialogs.tsx'
 import type { MenuItem } from '../ui/Menu.tsx'
 import { toast } from '../ui/toasts.tsx'
+import { showTaskDialog } from './overlays.tsx'
 import { openTask } from './route.ts'
 
-/** What the rules allow for the task now. */
-export function taskActions({ id, kind, number, facts, landedCommit }: Card): MenuItem[] {
+export function isEditable({ kind, status }: Card): boolean {
+  return kind === 'task' && status !== 'done' && status !== 'cancelled'
+}
+
+/** What can be done with the task now. */
+export function taskActions(card: Card): MenuItem[] {
+  const edit = { label: 'Edit task', icon: Pencil, run: () => showTaskDialog(card.projectId, card.id) }
+  return [...(isEditable(card) ? [edit] : []), ...allowedCommands(card)]
+}
+
+function allowedCommands({ id, kind, number, facts, landedCommit }: Card): MenuItem[] {
   const task = { taskId: id }
   const restore = (): void => act('task.restore', task)
   const leftOpen = facts.published?.number

@@ -87,7 +87,14 @@ const Cards = memo(function Cards({ column, ids }: { column: Column; ids: number
   )
 })
 
-export function BoardColumn({ column, ids }: { column: Column; ids: number[] }): ReactElement {
+interface BoardColumnProps {
+  column: Column
+  ids: number[]
+  /** Tells a newcomer that a card is started by dropping it here. */
+  invites: boolean
+}
+
+export function BoardColumn({ column, ids, invites }: BoardColumnProps): ReactElement {
   const drag = useDrag((state) => (state.drag?.column === column ? state.drag : null))
   return (
     <section
@@ -102,6 +109,11 @@ export function BoardColumn({ column, ids }: { column: Column; ids: number[] }):
         <span className="font-normal text-muted">{ids.length}</span>
       </h2>
       <Cards column={column} ids={ids} />
+      {invites && !drag && (
+        <p className="pointer-events-none absolute inset-x-1 top-9 rounded-lg border border-dashed border-muted/50 px-2 py-5 text-center text-sm text-muted">
+          Drag a card here to start it
+        </p>
+      )}
       {drag && <DropHint column={column} drag={drag} />}
     </section>
   )

@@ -1,4 +1,4 @@
-import { Ellipsis, GitBranch, ListFilter, Plus, SearchX, SquareKanban } from 'lucide-react'
+import { Ban, Download, Ellipsis, GitBranch, ListFilter, Plus, SearchX, SquareKanban } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
@@ -9,7 +9,7 @@ import { showMenu, showTaskDialog } from '../app/overlays.tsx'
 import { useBoard } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
 import { HealthBanner, TrialBanner } from '../projects/banners.tsx'
-import { transferActions } from '../transfer/dialogs.tsx'
+import { showImport, transferActions } from '../transfer/dialogs.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Badge, Empty, Notice, TopBar } from '../ui/layout.tsx'
@@ -18,6 +18,7 @@ import { SearchBox } from '../ui/SearchBox.tsx'
 import { Segments } from '../ui/Segments.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { Columns } from './Columns.tsx'
+import { focusFirstCard } from './keyboard.ts'
 import { SelectionBar } from './selection.tsx'
 
 const TaskGraph = onDemand(async () => (await import('./TaskGraph.tsx')).TaskGraph)
@@ -100,7 +101,7 @@ export function BoardScreen({ project }: { project: Project }): ReactElement {
           onKeyDown={(event) => {
             if (event.key === 'Enter' || event.key === 'ArrowDown') {
               event.preventDefault()
-              document.querySelector<HTMLElement>('[data-task]')?.focus()
+              focusFirstCard()
             } else if (event.key === 'Escape') {
               change({ filter: '' })
               event.currentTarget.blur()
@@ -148,32 +149,46 @@ interface TasksProps {
   onClear: () => void
 }
 
-function Tasks({
-  projectId,
-  ids,
-  look: { view, filter, featureId },
-  features,
-  onClear,
-}: TasksProps): ReactElement {
-  const statuses = view === 'cancelled' ? ([view] as const) : COLUMNS
-  const isEmpty = statuses.every((status) => ids[status].length === 0)
-  const nothing =
-    filter || featureId ? (
+function Nothing({ projectId, look: { view, filter, featureId }, onClear }: TasksProps): ReactElement {
+  if (filter || featureId) {
+    return (
       <Empty icon={SearchX} title="No task matches">
         <p>The filter looks for each word in numbers, titles and goals.</p>
         <Button onClick={onClear}>Clear the filter</Button>
       </Empty>
-    ) : (
-      <Empty icon={SquareKanban} title={view === 'cancelled' ? 'No cancelled tasks' : 'No tasks yet'}>
-        <p>
-          Say what you want done. An agent does it in its own worktree, and you review the result before it
-          lands.
-        </p>
+    )
+  }
+  if (view === 'cancelled') {
+    return (
+      <Empty icon={Ban} title="No cancelled tasks">
+        A task that you cancel waits here with its work, and can be restored.
+      </Empty>
+    )
+  }
+  return (
+    <Empty icon={SquareKanban} title="No tasks yet">
+      <p>
+        Say what you want done. An agent does it in its own worktree, and you review the result before it
+        lands.
+      </p>
+      <div className="mt-1 flex gap-2">
         <Button icon={Plus} keys="c" onClick={() => showTaskDialog(projectId)}>
           Write a task
         </Button>
-      </Empty>
-    )
+        <Button icon={Download} onClick={() => showImport(projectId)}>
+          Import tasks…
+        </Button>
+      </div>
+    </Empty>
+  )
+}
+
+function Tasks(props: TasksProps): ReactElement {
+  const { projectId, ids, features } = props
+  const { view } = props.look
+  const statuses = view === 'cancelled' ? ([view] as const) : COLUMNS
+  const isEmpty = statuses.every((status) => ids[status].length === 0)
+  const nothing = <Nothing {...props} />
   if (view === 'board') return <Columns ids={ids}>{isEmpty && nothing}</Columns>
   if (isEmpty) return nothing
   if (view === 'graph') return <TaskGraph projectId={projectId} matches={ids} />

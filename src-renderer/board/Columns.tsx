@@ -13,7 +13,7 @@ import { cachedCard } from '../data/cards.ts'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { BoardColumn } from './BoardColumn.tsx'
 import { cancelDrag, hold, release, useDrag } from './drag.ts'
-import { onBoardKey } from './keyboard.ts'
+import { focusFirstCard, onBoardKey } from './keyboard.ts'
 import { LiftedCard } from './TaskCard.tsx'
 
 /** A shorter move is a click. */
@@ -74,8 +74,9 @@ function Overlay(): ReactElement {
 /** The six columns. `children` are shown over them. */
 export function Columns({ ids, children }: { ids: Board['ids']; children: ReactNode }): ReactElement {
   const sensors = useSensors(useSensor(MouseSensor, MOUSE))
-  useShortcut('ArrowDown', () => document.querySelector<HTMLElement>('[data-task]')?.focus())
+  useShortcut('ArrowDown', focusFirstCard)
   useEffect(() => cancelDrag, [])
+  const hasOnlyTodo = COLUMNS.every((column) => ids[column].length > 0 === (column === 'todo'))
   return (
     <DndContext
       sensors={sensors}
@@ -96,7 +97,12 @@ export function Columns({ ids, children }: { ids: Board['ids']; children: ReactN
         onBlur={() => useDrag.getState().drag?.by === 'keyboard' && cancelDrag()}
       >
         {COLUMNS.map((column) => (
-          <BoardColumn key={column} column={column} ids={ids[column]} />
+          <BoardColumn
+            key={column}
+            column={column}
+            ids={ids[column]}
+            invites={hasOnlyTodo && column === 'working'}
+          />
         ))}
         {children && <div className="absolute inset-0 flex">{children}</div>}
       </div>

@@ -37,7 +37,7 @@ export function TaskGraph({
   if (edges.length === 0) {
     return (
       <Empty icon={Workflow} title="No open task waits for another">
-        Edit a task and fill in “Waits for”. It then starts by itself once those tasks have landed.
+        Edit a task and fill in “Waits for”. Once started, it stays in Queued until those tasks have landed.
       </Empty>
     )
   }

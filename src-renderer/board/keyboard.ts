@@ -8,6 +8,10 @@ type Ids = Board['ids']
 /** The card that has the keyboard. It stays mounted wherever its list scrolls, and keeps focus when it moves. */
 export const useCursor = create<{ id: number | null }>(() => ({ id: null }))
 
+export function focusFirstCard(): void {
+  document.querySelector<HTMLElement>('[data-task]')?.focus()
+}
+
 const ARROWS: Record<string, [across: number, down: number] | undefined> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],

@@ -1,16 +1,13 @@
-import { Pencil } from 'lucide-react'
 import { type HTMLAttributes, type RefObject, useEffect } from 'react'
 import type { Card } from '#shared/task.ts'
-import { showMenu, showTaskDialog } from '../app/overlays.tsx'
+import { showMenu } from '../app/overlays.tsx'
 import { openTask } from '../app/route.ts'
 import { taskActions } from '../app/taskActions.ts'
 import { useCursor } from './keyboard.ts'
 import { toggleSelected, useSelection } from './selection.tsx'
 
 export function showTaskMenu(card: Card, anchor: Element): void {
-  const isOpen = card.status !== 'done' && card.status !== 'cancelled'
-  const edit = { label: 'Edit', icon: Pencil, run: () => showTaskDialog(card.projectId, card.id) }
-  const items = [...(isOpen ? [edit] : []), ...taskActions(card)]
+  const items = taskActions(card)
   if (items.length > 0) showMenu(anchor, items)
 }
 

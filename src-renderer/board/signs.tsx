@@ -1,40 +1,29 @@
 import { clsx } from 'clsx'
 import {
   Archive,
-  ArrowUpFromLine,
-  BookOpen,
   CircleCheck,
   CircleDashed,
   CirclePause,
   CircleX,
   Ellipsis,
-  FilePlus,
-  FolderGit2,
   GitBranch,
-  GitCommitHorizontal,
   GitMerge,
   GitPullRequest,
-  Globe,
-  ListTree,
   History,
   Hourglass,
   Link,
   type LucideIcon,
-  Package,
-  Pencil,
-  Search,
-  ShieldCheck,
   Square,
-  SquareTerminal,
   TriangleAlert,
   User,
-  Wrench,
 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { age, counted, shortId } from '#shared/format.ts'
 import { type Published, WAITS } from '#shared/github.ts'
 import { isBusy, taskNumbers } from '#shared/rules.ts'
-import type { Card, Doing, Step } from '#shared/task.ts'
+import type { Card, Doing } from '#shared/task.ts'
+import { DOING_ICONS, STEPS } from '../task/doing.ts'
+import { clockTime } from '../task/time.ts'
 
 /** One line of a card that tells its state. */
 interface Sign {
@@ -48,39 +37,9 @@ interface Sign {
 /** Models think for a minute or two. Beyond that, silence is worth knowing of. */
 const QUIET_MS = 3 * 60_000
 
-const DOING_ICONS: Record<Doing['kind'], LucideIcon> = {
-  read: BookOpen,
-  search: Search,
-  create: FilePlus,
-  edit: Pencil,
-  command: SquareTerminal,
-  fetch: Globe,
-  forge: ListTree,
-  other: Wrench,
-  thinking: Ellipsis,
-  terminal: SquareTerminal,
-  setup: Package,
-  check: ShieldCheck,
-  waiting: Hourglass,
-}
 const SAID_IN_WORDS: Doing['kind'][] = ['thinking', 'terminal', 'setup', 'check', 'waiting']
 /** Forge hears nothing of these while they last, so their silence says nothing. */
 const UNHEARD: Doing['kind'][] = ['terminal', 'waiting']
-
-const STEPS: Record<Step, Sign> = {
-  prepare: { icon: FolderGit2, text: 'Preparing the worktree' },
-  run: { icon: Ellipsis, text: 'Starting the agent' },
-  capture: { icon: GitCommitHorizontal, text: 'Capturing the work' },
-  verify: { icon: ShieldCheck, text: 'Checking' },
-  examine: { icon: ShieldCheck, text: 'Testing and reviewing' },
-  walk: { icon: ShieldCheck, text: 'Testing the workflows' },
-  update: { icon: GitMerge, text: 'Updating from base' },
-  restore: { icon: History, text: 'Restoring the files' },
-  land: { icon: GitMerge, text: 'Landing' },
-  push: { icon: ArrowUpFromLine, text: 'Pushing the fix' },
-  pull: { icon: GitMerge, text: 'Taking in what others pushed' },
-  cleanup: { icon: Archive, text: 'Cleaning up' },
-}
 
 const BY_HAND: Sign = { icon: User, text: 'By hand' }
 
@@ -97,12 +56,8 @@ function busySigns({ doing, facts }: Card, now: number): Sign[] {
 function workingSigns(card: Card, now: number): Sign[] {
   const { facts } = card
   if (isBusy(facts)) return busySigns(card, now)
-  if (facts.pausedUntil !== null) {
-    const until = new Date(facts.pausedUntil)
-    const weekday = until.toDateString() === new Date(now).toDateString() ? undefined : 'short'
-    const time = until.toLocaleString([], { weekday, hour: 'numeric', minute: '2-digit' })
-    return [{ icon: CirclePause, text: `Rate-limited until ${time}` }]
-  }
+  if (facts.pausedUntil !== null)
+    return [{ icon: CirclePause, text: `Rate-limited until ${clockTime(facts.pausedUntil)}` }]
   if (facts.intent === 'stop') return [{ icon: Square, text: 'Stopped' }]
   return [facts.mode === 'manual' ? BY_HAND : { icon: CirclePause, text: 'Waits for your message' }]
 }
@@ -167,7 +122,11 @@ function statusSigns(card: Card, now: number): (Sign | false)[] {
         },
       ]
     case 'done': {
-      const ago = now - card.since < 60_000 ? 'just now' : `${age(now - card.since)} ago`
+      // On a narrow card it moves to the next line whole.
+      const ago = (now - card.since < 60_000 ? 'just now' : `${age(now - card.since)} ago`).replaceAll(
+        ' ',
+        '\u00A0',
+      )
       return card.landedCommit
         ? [{ icon: GitMerge, code: shortId(card.landedCommit), text: ` · ${ago}` }]
         : [{ icon: CircleCheck, text: `${facts.published ? 'Merged' : 'Nothing to land'} · ${ago}` }]

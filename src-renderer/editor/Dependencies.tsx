@@ -1,5 +1,6 @@
 import { X } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { namedFirst } from '../board/search.ts'
 import { useBoard } from '../data/cards.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field, Input } from '../ui/fields.tsx'
@@ -20,9 +21,8 @@ export function Dependencies({ projectId, taskId, after, onChange }: Dependencie
   const [search, setSearch] = useState('')
   const words = search.replaceAll('#', '').trim()
   const { data, isPlaceholderData } = useBoard(projectId, words)
-  const matches = (words && data ? data.cards : [])
+  const matches = namedFirst(words && data ? data.cards : [], words)
     .filter(({ id, number, status }) => id !== taskId && !after.includes(number) && status !== 'cancelled')
-    .toSorted((a, b) => Number(String(b.number) === words) - Number(String(a.number) === words))
     .slice(0, MATCHES_SHOWN)
   const add = (number: number): void => {
     onChange([...after, number])

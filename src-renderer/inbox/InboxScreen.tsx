@@ -30,10 +30,8 @@ function Summary({ item: { card, project, decision } }: { item: InboxItem }): Re
     <>
       <p className="flex items-center gap-1.5 text-sm text-muted">
         <StatusIcon status={card.status} />
-        <span className="flex-1 truncate">
-          {project} #{card.number}
-        </span>
-        {age(now - (decision?.createdAt ?? card.since))}
+        <span className="truncate">{project}</span> <span>#{card.number}</span>
+        <span className="ml-auto shrink-0">{age(now - (decision?.createdAt ?? card.since))}</span>
       </p>
       <p className="truncate font-medium">{card.title}</p>
       <p className="truncate text-sm text-muted">
@@ -121,7 +119,9 @@ function Waiting({ items }: { items: InboxItem[] }): ReactElement {
 export function InboxScreen(): ReactElement {
   const { data: items, error } = useRead('inbox', {})
   const conflicts = useRead('conflict.list', {}).data
-  const working = useRead('overview', {}).data?.workingAgents
+  const overview = useRead('overview', {}).data
+  const working = overview?.workingAgents
+  const next = overview?.projects.length ? 'Start a task from a board.' : 'Add a project and start a task.'
   return (
     <div className="flex h-full min-w-0 flex-1 flex-col">
       <TopBar>
@@ -143,8 +143,8 @@ export function InboxScreen(): ReactElement {
       {items?.length === 0 && (
         <Empty icon={Inbox} title={conflicts?.length ? 'Nothing else needs you' : 'Nothing needs you'}>
           <p>
-            {working ? `${counted(working, 'agent')} at work.` : 'Start a task from a board.'} Questions,
-            permissions, plans and reviews from every project wait here.
+            {working ? `${counted(working, 'agent')} at work.` : next} Questions, permissions, plans and
+            reviews from every project wait here.
           </p>
         </Empty>
       )}

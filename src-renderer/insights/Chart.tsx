@@ -22,9 +22,7 @@ export function Chart({ title, days, field, colour, format }: ChartProps): React
     <section aria-label={title} className="flex min-w-0 flex-col rounded-lg border bg-surface p-4">
       <h2 className="text-sm text-muted">{title}</h2>
       <p className="text-xl font-semibold">{format(values.reduce((sum, value) => sum + value))}</p>
-      <p className="h-4 text-right text-xs text-muted">
-        {highest > 0 && `${format(highest)} at most in a day`}
-      </p>
+      <p className="h-4 text-right text-xs text-muted">{highest > 0 && `Highest day: ${format(highest)}`}</p>
       <ol className="mt-1 flex h-28 gap-px border-b">
         {days.map((day) => {
           const label = `${dateOf(day)}: ${format(day[field])}`

@@ -11,6 +11,7 @@ import { STATUS_LABELS } from '#shared/task.ts'
 import { navigate, openEntry, openTask, type Route, useRoute } from '../app/route.ts'
 import { taskActions } from '../app/taskActions.ts'
 import { useCursor } from '../board/keyboard.ts'
+import { namedFirst } from '../board/search.ts'
 import { cachedCard } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
 import { transferActions } from '../transfer/dialogs.tsx'
@@ -51,10 +52,11 @@ export function entriesOnScreen(): Entry[] {
     })
   const card =
     useRoute.getState().route.screen === 'board' ? cachedCard(useCursor.getState().id ?? 0) : undefined
+  // Buttons come first, so that a hasty Enter neither reverts nor stops a task.
   return [
+    ...buttons.filter(({ label }) => label),
     ...(card ? taskActions(card).map((item) => ({ ...item, group, aside: `#${card.number}` })) : []),
     ...[...mountedMenus].flat().map((item) => ({ ...item, group })),
-    ...buttons.filter(({ label }) => label),
   ]
 }
 
@@ -93,9 +95,7 @@ export function useFoundEntries(projectId: number | undefined, typed: string): E
   const cards = useRead('board', { ...scope, filter: query }, { enabled: query !== '' }).data?.cards ?? []
   const features = useFound({ ...scope, kind: 'feature' }, query)
   const workflows = useFound({ ...scope, kind: 'workflow' }, query)
-  const isNamed = ({ number }: { number: number }): number =>
-    Number(String(number) === query.replace('#', ''))
-  const tasks = cards.toSorted((a, b) => isNamed(b) - isNamed(a)).slice(0, FOUND)
+  const tasks = namedFirst(cards, query).slice(0, FOUND)
   return [
     ...tasks.map((card) => ({
       group: 'Tasks',

@@ -26,7 +26,7 @@ import { Fact, type Fold, FoldButton, MARGIN_BUTTON } from './Fact.tsx'
 import { Message } from './Message.tsx'
 import { OUTCOMES } from './outcomes.ts'
 import { clockTime } from './time.ts'
-import { ToolFact } from './ToolFact.tsx'
+import { OpenToolFact, ToolFact } from './ToolFact.tsx'
 
 const NOTE_ICONS: Record<Note['topic'] | NonNullable<Note['tone']>, LucideIcon> = {
   worktree: GitBranch,
@@ -144,8 +144,14 @@ export const ActivityRow = memo(function ActivityRow(props: ActivityRowProps): R
       )
     case 'text':
       return <Claim claim={body} fold={fold} />
-    case 'tool':
-      return <ToolFact call={body.call} durationMs={body.durationMs} fold={fold} />
+    case 'tool': {
+      const fact = { call: body.call, durationMs: body.durationMs, fold }
+      return body.call.state === 'running' ? (
+        <OpenToolFact taskId={taskId} {...fact} />
+      ) : (
+        <ToolFact {...fact} />
+      )
+    }
     case 'reads':
       return (
         <Fact

@@ -1,27 +1,14 @@
-import { CircleDashed, CirclePause, Clock, LoaderCircle } from 'lucide-react'
+import { CircleDashed, CirclePause, Clock, GitPullRequestArrow, LoaderCircle } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { duration } from '#shared/format.ts'
 import { isBusy, taskNumbers } from '#shared/rules.ts'
-import type { Doing, Step } from '#shared/task.ts'
+import type { Doing } from '#shared/task.ts'
+import { openTask } from '../app/route.ts'
 import { useCard } from '../data/cards.ts'
 import { useNow } from '../ui/useNow.ts'
-import { Fact } from './Fact.tsx'
+import { STEPS } from './doing.ts'
+import { Fact, MARGIN_BUTTON } from './Fact.tsx'
 import { clockTime } from './time.ts'
-
-const STEPS: Record<Step, string> = {
-  prepare: 'Preparing the worktree',
-  run: 'Starting the agent',
-  capture: 'Capturing the work',
-  verify: 'Running the checks',
-  examine: 'Testing and reviewing',
-  walk: 'Testing the workflows',
-  update: 'Updating from the base',
-  restore: 'Restoring the files',
-  land: 'Landing',
-  push: 'Pushing the fix',
-  pull: 'Taking in what others pushed',
-  cleanup: 'Cleaning up',
-}
 
 /** The other kinds are tool calls, which have a line of their own. */
 const UNLISTED = new Set<Doing['kind']>(['thinking', 'setup', 'check', 'waiting'])
@@ -38,7 +25,7 @@ export function Progress({ taskId }: { taskId: number }): ReactElement | null {
   if (isBusy(facts)) {
     const quiet = now - (doing?.at ?? now)
     const step =
-      facts.step && !facts.turnRunning ? STEPS[facts.step] : `${card.agent ?? 'The agent'} is working`
+      facts.step && !facts.turnRunning ? STEPS[facts.step].text : `${card.agent ?? 'The agent'} is working`
     return (
       <Fact
         icon={LoaderCircle}
@@ -65,5 +52,17 @@ export function Progress({ taskId }: { taskId: number }): ReactElement | null {
     return <Fact icon={CirclePause}>Stopped. Its work is kept, and Resume carries on from here.</Fact>
   if (status === 'working' && facts.role === 'coordinator')
     return <Fact icon={Clock}>Waits for its tasks to land on its branch.</Fact>
+  if (status === 'review' && !facts.published) {
+    const open = (
+      <button type="button" className={MARGIN_BUTTON} onClick={() => openTask(card, 'changes')}>
+        Show the diff
+      </button>
+    )
+    return (
+      <Fact icon={GitPullRequestArrow} aside={open}>
+        Waits for your verdict.
+      </Fact>
+    )
+  }
   return null
 }

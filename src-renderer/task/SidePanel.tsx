@@ -226,7 +226,9 @@ export function SidePanel({ card, detail }: TaskProps): ReactElement {
             .map(({ id, agent, outcome, startedAt }) => (
               <p key={id} className="flex gap-2 text-sm whitespace-nowrap">
                 <span className="text-muted tabular-nums">{clockTime(startedAt)}</span>
-                <span className="flex-1 truncate">{agent}</span>
+                <span title={agent} className="flex-1 truncate">
+                  {agent}
+                </span>
                 <span className={outcome ? (OUTCOMES[outcome].colour ?? 'text-muted') : 'text-working'}>
                   {outcome ? OUTCOMES[outcome].label : 'Running'}
                 </span>

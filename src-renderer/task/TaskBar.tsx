@@ -4,19 +4,18 @@ import {
   GitPullRequestArrow,
   ListTree,
   Moon,
-  Pencil,
   Play,
   Square,
   SquareTerminal,
 } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
 import { isBusy, refusal } from '#shared/rules.ts'
 import { isSkill, type TaskKind } from '#shared/task.ts'
+import { showTaskDialog } from '../app/overlays.tsx'
 import { leaveTask, openEntry, openNight, openTask, type TaskTab } from '../app/route.ts'
-import { taskActions } from '../app/taskActions.ts'
+import { isEditable, taskActions } from '../app/taskActions.ts'
 import { act, call } from '../data/client.ts'
 import { usePending } from '../data/usePending.ts'
-import { TaskDialog } from '../editor/TaskDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { TopBar } from '../ui/layout.tsx'
 import { Menu, type MenuItem } from '../ui/Menu.tsx'
@@ -93,6 +92,28 @@ export function Commands({ card, detail }: TaskProps): ReactElement {
   )
 }
 
+/** The task's actions, and those that only its own screen knows enough to offer. */
+function menuOf({ card, detail }: TaskProps): MenuItem[] {
+  const { id: taskId, facts } = card
+  const canHandOff = !isSkill(card) && detail.capabilities?.structured === true && detail.runs.length > 0
+  return [
+    card.kind === 'autopilot' && { label: 'Show the report', icon: Moon, run: () => openNight(card) },
+    ...taskActions(card),
+    detail.canContinueInTerminal &&
+      !refusal(facts, 'takeOver') && {
+        label: 'Continue in terminal',
+        icon: SquareTerminal,
+        run: () => act('task.continueInTerminal', { taskId }, () => openTask(card, 'terminal')),
+      },
+    canHandOff &&
+      !refusal(facts, 'send') && {
+        label: 'Hand off to a fresh conversation',
+        icon: Forward,
+        run: () => act('task.handOff', { taskId }, () => openTask(card, 'activity')),
+      },
+  ].filter((item) => item !== false)
+}
+
 export function TaskBar({
   card,
   detail,
@@ -103,29 +124,8 @@ export function TaskBar({
     leaveTask(card.projectId, isSkill(card) || card.kind === 'iteration' ? 'features' : 'board')
   useShortcut('Escape', back)
   const { feature } = card
-  const [editing, setEditing] = useState(false)
-  const actions: MenuItem[] = taskActions(card)
-  if (detail.canContinueInTerminal && !refusal(card.facts, 'takeOver')) {
-    const run = (): void =>
-      act('task.continueInTerminal', { taskId: card.id }, () => openTask(card, 'terminal'))
-    actions.unshift({ label: 'Continue in terminal', icon: SquareTerminal, run })
-  }
-  if (
-    !isSkill(card) &&
-    detail.capabilities?.structured &&
-    detail.runs.length > 0 &&
-    !refusal(card.facts, 'send')
-  )
-    actions.push({
-      label: 'Hand off to a fresh conversation',
-      icon: Forward,
-      run: () => act('task.handOff', { taskId: card.id }, () => openTask(card, 'activity')),
-    })
-  if (card.kind === 'autopilot')
-    actions.unshift({ label: 'Show the report', icon: Moon, run: () => openNight(card) })
-  const editable = card.kind === 'task' && card.status !== 'done' && card.status !== 'cancelled'
-  if (editable) actions.unshift({ label: 'Edit', icon: Pencil, run: () => setEditing(true) })
-  useShortcut('Mod+e', () => setEditing(true), editable)
+  const actions = menuOf({ card, detail })
+  useShortcut('Mod+e', () => showTaskDialog(card.projectId, card.id), isEditable(card))
   return (
     <TopBar>
       <IconButton icon={ArrowLeft} label="Back" title="Back (Esc)" className="-mx-1.5" onClick={back} />
@@ -161,9 +161,6 @@ export function TaskBar({
       ))}
       <Commands card={card} detail={detail} />
       {actions.length > 0 && <Menu items={actions} />}
-      {editing && (
-        <TaskDialog projectId={card.projectId} taskId={card.id} onClose={() => setEditing(false)} />
-      )}
     </TopBar>
   )
 }

@@ -1,36 +1,27 @@
-import {
-  FilePlus,
-  FileSearch,
-  Globe,
-  ListTree,
-  type LucideIcon,
-  Pencil,
-  Search,
-  SquareTerminal,
-  Wrench,
-} from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { ToolCall } from '#shared/agent.ts'
+import type { Permission, ToolCall } from '#shared/agent.ts'
 import { duration } from '#shared/format.ts'
+import { useRead } from '../data/client.ts'
 import { LineCounts } from '../ui/layout.tsx'
+import { DOING_ICONS } from './doing.ts'
 import { Fact, type Fold } from './Fact.tsx'
 
-const KINDS: Record<ToolCall['kind'], { icon: LucideIcon; done: string; running: string; wanted: string }> = {
-  read: { icon: FileSearch, done: 'Read', running: 'Reading', wanted: 'read' },
-  search: { icon: Search, done: 'Searched for', running: 'Searching for', wanted: 'search for' },
-  create: { icon: FilePlus, done: 'Created', running: 'Creating', wanted: 'create' },
-  edit: { icon: Pencil, done: 'Edited', running: 'Editing', wanted: 'edit' },
-  command: { icon: SquareTerminal, done: 'Ran', running: 'Running', wanted: 'run' },
-  fetch: { icon: Globe, done: 'Fetched', running: 'Fetching', wanted: 'fetch' },
-  forge: { icon: ListTree, done: '', running: '', wanted: '' },
-  other: { icon: Wrench, done: 'Used', running: 'Using', wanted: 'use' },
+const VERBS: Record<ToolCall['kind'], { done: string; running: string; wanted: string }> = {
+  read: { done: 'Read', running: 'Reading', wanted: 'read' },
+  search: { done: 'Searched for', running: 'Searching for', wanted: 'search for' },
+  create: { done: 'Created', running: 'Creating', wanted: 'create' },
+  edit: { done: 'Edited', running: 'Editing', wanted: 'edit' },
+  command: { done: 'Ran', running: 'Running', wanted: 'run' },
+  fetch: { done: 'Fetched', running: 'Fetching', wanted: 'fetch' },
+  forge: { done: '', running: '', wanted: '' },
+  other: { done: 'Used', running: 'Using', wanted: 'use' },
 }
 
 /** A longer target, such as a script, is cut on the line and whole under Show. */
 const MAX_TARGET_CHARS = 160
 
 function verbOf({ kind, state }: ToolCall): string {
-  const { done, running, wanted } = KINDS[kind]
+  const { done, running, wanted } = VERBS[kind]
   const failed = kind === 'command' ? done : `Failed to ${wanted}`
   return {
     done,
@@ -49,15 +40,29 @@ const TONES = {
   stopped: undefined,
 } as const
 
-export function ToolFact({
-  call,
-  durationMs,
-  fold,
-}: {
+interface ToolFactProps {
   call: ToolCall
   durationMs: number | null
   fold: Fold
-}): ReactElement {
+  /** It has not been allowed yet. */
+  isHeld?: boolean
+}
+
+function asksFor(permission: Permission | undefined, { target }: ToolCall): boolean {
+  if (permission?.kind === 'command') return permission.command === target
+  return (
+    permission?.kind === 'edit' &&
+    permission.paths.some((path) => path.replaceAll('\\', '/').endsWith(`/${target}`))
+  )
+}
+
+/** Agents announce a call before they ask for it, and one that still waits must not be shown as running. */
+export function OpenToolFact({ taskId, ...props }: ToolFactProps & { taskId: number }): ReactElement {
+  const decisions = useRead('task.get', { taskId }).data?.decisions
+  return <ToolFact {...props} isHeld={decisions?.some(({ permission }) => asksFor(permission, props.call))} />
+}
+
+export function ToolFact({ call, durationMs, fold, isHeld }: ToolFactProps): ReactElement {
   const { kind, target, state, output, exitCode, added, removed } = call
   const [line = ''] = target.slice(0, MAX_TARGET_CHARS).split('\n', 1)
   const isCut = line !== target
@@ -73,8 +78,8 @@ export function ToolFact({
   )
   return (
     <Fact
-      icon={KINDS[kind].icon}
-      tone={TONES[state]}
+      icon={DOING_ICONS[kind]}
+      tone={isHeld ? 'warn' : TONES[state]}
       aside={ran ? result.filter(Boolean).join(' · ') : counts || (kind === 'forge' && failed)}
       detail={[isCut && target, output].filter(Boolean).join('\n\n')}
       fold={fold}
@@ -83,7 +88,7 @@ export function ToolFact({
         shown
       ) : (
         <>
-          {verbOf(call)} <code>{shown}</code>
+          {isHeld ? `Waits to ${VERBS[kind].wanted}` : verbOf(call)} <code>{shown}</code>
         </>
       )}
     </Fact>

@@ -18,13 +18,13 @@ function exportAs({ id: projectId, name }: Project, format: 'csv' | 'json'): voi
   )
 }
 
+export function showImport(projectId: number): void {
+  show((onClose) => <ImportDialog projectId={projectId} onClose={onClose} />)
+}
+
 export function transferActions(project: Project): MenuItem[] {
   return [
-    {
-      label: 'Import tasks…',
-      icon: Download,
-      run: () => show((onClose) => <ImportDialog projectId={project.id} onClose={onClose} />),
-    },
+    { label: 'Import tasks…', icon: Download, run: () => showImport(project.id) },
     { label: 'Export tasks as CSV', icon: Upload, run: () => exportAs(project, 'csv') },
     { label: 'Export tasks as JSON', icon: Upload, run: () => exportAs(project, 'json') },
   ]

@@ -1,0 +1,53 @@
+import {
+  Archive,
+  ArrowUpFromLine,
+  Ellipsis,
+  FilePlus,
+  FileSearch,
+  FolderGit2,
+  GitCommitHorizontal,
+  GitMerge,
+  Globe,
+  History,
+  Hourglass,
+  ListTree,
+  type LucideIcon,
+  Package,
+  Pencil,
+  Search,
+  ShieldCheck,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react'
+import type { Doing, Step } from '#shared/task.ts'
+
+export const DOING_ICONS: Record<Doing['kind'], LucideIcon> = {
+  read: FileSearch,
+  search: Search,
+  create: FilePlus,
+  edit: Pencil,
+  command: SquareTerminal,
+  fetch: Globe,
+  forge: ListTree,
+  other: Wrench,
+  thinking: Ellipsis,
+  terminal: SquareTerminal,
+  setup: Package,
+  check: ShieldCheck,
+  waiting: Hourglass,
+}
+
+export const STEPS: Record<Step, { icon: LucideIcon; text: string }> = {
+  prepare: { icon: FolderGit2, text: 'Preparing the worktree' },
+  run: { icon: Ellipsis, text: 'Starting the agent' },
+  capture: { icon: GitCommitHorizontal, text: 'Capturing the work' },
+  verify: { icon: ShieldCheck, text: 'Running the checks' },
+  examine: { icon: ShieldCheck, text: 'Testing and reviewing' },
+  walk: { icon: ShieldCheck, text: 'Testing the workflows' },
+  update: { icon: GitMerge, text: 'Updating from base' },
+  restore: { icon: History, text: 'Restoring the files' },
+  land: { icon: GitMerge, text: 'Landing' },
+  push: { icon: ArrowUpFromLine, text: 'Pushing the fix' },
+  pull: { icon: GitMerge, text: 'Taking in what others pushed' },
+  cleanup: { icon: Archive, text: 'Cleaning up' },
+}
