@@ -5,7 +5,7 @@ import { ErrorBoundary } from './app/ErrorBoundary.tsx'
 import { followCommand } from './app/overlays.tsx'
 import { followReveals, useRoute } from './app/route.ts'
 import { boardRead } from './data/cards.ts'
-import { call, queries } from './data/client.ts'
+import { queries, readOf } from './data/client.ts'
 import { followChanges } from './data/feed.ts'
 import './styles.css'
 
@@ -15,7 +15,7 @@ followCommand()
 
 // Main answers these while React starts.
 const { route } = useRoute.getState()
-void queries.prefetchQuery({ queryKey: ['overview', {}], queryFn: () => call('overview', {}) })
+void queries.prefetchQuery(readOf('overview', {}))
 if (route.screen === 'board') void queries.prefetchQuery(boardRead(route.projectId))
 
 // Left until some text needs it, the font would have the board laid out twice.

@@ -20,16 +20,17 @@ async function fill({ call, projectId }) {
   await call('task.wait', { taskId, status: 'review' })
 }
 
+/** In Chromium's trace, since a page is told only of tasks of 50 ms and more. */
+function longestTask(trace) {
+  const { traceEvents } = JSON.parse(trace)
+  const { pid, tid } = traceEvents.find(({ args }) => args?.name === 'CrRendererMain')
+  const tasks = traceEvents.filter((event) => event.pid === pid && event.tid === tid && event.dur)
+  return Math.max(...tasks.map(({ dur }) => dur)) / 1000
+}
+
 async function openAndScroll({ page }) {
-  // The browser reports only tasks of 50 ms and more. The longest gap between timers bounds the rest.
-  await page.evaluate(() => {
-    let last = performance.now()
-    window.longestGap = 0
-    setInterval(() => {
-      window.longestGap = Math.max(window.longestGap, performance.now() - last)
-      last = performance.now()
-    }, 1)
-  })
+  const browser = page.context().browser()
+  await browser.startTracing(page, { categories: ['toplevel'] })
   const { x, y } = await card(page, 1).boundingBox()
   const diff = await paintedAfter(page, 'click', '[data-line]', () => page.mouse.click(x + 40, y + 30))
   await page.mouse.move(750, 500)
@@ -37,7 +38,7 @@ async function openAndScroll({ page }) {
     await page.mouse.wheel(0, turn % 10 === 9 ? 40_000 : 400)
     await pause(50)
   }
-  const stall = await page.evaluate(() => window.longestGap)
+  const stall = longestTask(await browser.stopTracing())
   await page.keyboard.press('Escape')
   await card(page, 1).waitFor()
   return { diff, stall }

@@ -1,12 +1,6 @@
-import {
-  keepPreviousData,
-  type QueryKey,
-  skipToken,
-  useQuery,
-  type UseQueryResult,
-} from '@tanstack/react-query'
+import { keepPreviousData, skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { Board, Card } from '#shared/task.ts'
-import { call, queries } from './client.ts'
+import { call, queries, type Read } from './client.ts'
 
 const BATCH_SIZE = 500
 
@@ -50,11 +44,7 @@ export function useIsTaskGone(id: number | null): boolean {
   return useQuery({ queryKey: ['card', id], queryFn: id === null ? skipToken : () => readCard(id) }).isError
 }
 
-export function boardRead(
-  projectId: number,
-  filter = '',
-  featureId?: number,
-): { queryKey: QueryKey; queryFn: () => Promise<Board> } {
+export function boardRead(projectId: number, filter = '', featureId?: number): Read<Board> {
   return {
     queryKey: ['board', { projectId, filter, featureId }],
     async queryFn() {

@@ -32,11 +32,21 @@ export function act<M extends MethodName>(
   call(method, input).then(then, (error: unknown) => toast({ text: messageOf(error), tone: 'fail' }))
 }
 
-/** Reads through the cache, under the key `[method, input]`. */
+/** A read as the cache holds it. */
+export interface Read<Value> {
+  queryKey: unknown[]
+  queryFn: () => Promise<Value>
+}
+
+export function readOf<M extends MethodName>(method: M, input: Input<M>): Read<Result<M>> {
+  return { queryKey: [method, input], queryFn: () => call(method, input) }
+}
+
+/** Reads through the cache. */
 export function useRead<M extends MethodName>(
   method: M,
   input: Input<M>,
   options?: Omit<UseQueryOptions<Result<M>>, 'queryKey' | 'queryFn'>,
 ): UseQueryResult<Result<M>> {
-  return useQuery({ queryKey: [method, input], queryFn: () => call(method, input), ...options })
+  return useQuery<Result<M>>({ ...readOf(method, input), ...options })
 }

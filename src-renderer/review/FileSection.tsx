@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query'
 import { clsx } from 'clsx'
 import { ChevronDown, ChevronRight, MessageSquare, ShieldAlert } from 'lucide-react'
 import { memo, type ReactElement, type ReactNode, useEffect, useRef } from 'react'
@@ -10,7 +11,7 @@ import { ROW_HEIGHT } from './DiffRow.tsx'
 import { FileFacts, hasLines, isImage } from './FileFacts.tsx'
 import { FileLines } from './FileLines.tsx'
 import { foldReason, type ReviewFile, type Subject } from './files.ts'
-import { setViewed, useHunks } from './reads.ts'
+import { hunksRead, setViewed } from './reads.ts'
 import { jumpTo, setFold, useView } from './view.ts'
 
 const HEADER_HEIGHT = 34
@@ -41,7 +42,7 @@ interface FileProps {
 
 function LoadedLines(props: FileProps): ReactNode {
   const { subject, file } = props
-  const { data: hunks, error } = useHunks(subject.taskId, file)
+  const { data: hunks, error } = useQuery(hunksRead(subject.taskId, file))
   const { onFailure } = subject
   useEffect(() => {
     if (error) onFailure(error.message)

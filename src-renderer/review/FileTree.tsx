@@ -11,7 +11,7 @@ import {
   MessageSquare,
   ShieldAlert,
 } from 'lucide-react'
-import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react'
+import { type ReactElement, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react'
 import { Spelled } from './CodeText.tsx'
 import { type ReviewFile, treeOf } from './files.ts'
 import { jumpTo, useView } from './view.ts'
@@ -41,7 +41,11 @@ function FileName({ file, name }: { file: ReviewFile; name: string }): ReactElem
   )
 }
 
-export function FileTree({ files }: { files: ReviewFile[] }): ReactElement {
+const NONE: ReviewFile[] = []
+
+export function FileTree({ files: latest = NONE }: { files?: ReviewFile[] }): ReactElement {
+  // The diff is drawn first.
+  const files = useDeferredValue(latest)
   const scroller = useRef<HTMLElement>(null)
   const [closed, setClosed] = useState<string[]>([])
   const entries = useMemo(() => treeOf(files, closed), [files, closed])

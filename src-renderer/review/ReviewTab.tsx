@@ -123,7 +123,7 @@ function Review({ card, detail }: { card: Card; detail: TaskDetail }): ReactElem
     <div className="flex h-full min-h-0 min-w-0 flex-1">
       {tree && files?.length !== 0 && (
         <>
-          <FileTree files={files ?? []} />
+          <FileTree files={files} />
           <Divider pane="file tree" side="left" />
         </>
       )}

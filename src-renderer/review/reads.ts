@@ -1,15 +1,30 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { Result } from '#shared/contract/index.ts'
-import { type BlobPair, blobsOf, type Hunk } from '#shared/diff.ts'
-import type { ReviewComment } from '#shared/review.ts'
-import { act, call, queries } from '../data/client.ts'
+import { type BlobPair, blobsOf, type ChangedFile, type Hunk, type Span } from '#shared/diff.ts'
+import type { Candidate, ReviewComment } from '#shared/review.ts'
+import { act, call, queries, type Read } from '../data/client.ts'
 import type { ReviewFile } from './files.ts'
 import { setFold } from './view.ts'
 
 /** Content that has left the screen is cheap to read again, and can be large. */
 export const BRIEFLY = { gcTime: 30_000, structuralSharing: false }
 
+/** More files than fit a screen. A change with several times as many shows these while the rest are counted. */
+const FIRST_FILES = 24
 const BATCH_SIZE = 60
+
+export type Listing = Span & { first?: number }
+
+/** The files to list first: all of them, unless the change is large. */
+export function openingOf({ base: from, commit: to, files }: Candidate): Listing {
+  return files > 4 * FIRST_FILES ? { from, to, first: FIRST_FILES } : { from, to }
+}
+
+export function filesRead(taskId: number, listing: Listing, live = false): Read<ChangedFile[]> {
+  return {
+    queryKey: ['diff.files', taskId, listing, live],
+    queryFn: () => call('diff.files', { taskId, ...listing }),
+  }
+}
 
 let batch: { taskId: number; pairs: BlobPair[]; hunks: Promise<Result<'diff.hunks'>> } | undefined
 
@@ -28,13 +43,9 @@ async function readHunks(taskId: number, pair: BlobPair): Promise<Hunk[]> {
 }
 
 /** There are none if the change is too large to show. */
-export function useHunks(taskId: number, file: ReviewFile): UseQueryResult<Hunk[]> {
+export function hunksRead(taskId: number, file: ChangedFile): Read<Hunk[]> {
   const pair = blobsOf(file)
-  return useQuery({
-    queryKey: ['diff.hunks', taskId, pair],
-    queryFn: () => readHunks(taskId, pair),
-    ...BRIEFLY,
-  })
+  return { queryKey: ['diff.hunks', taskId, pair], queryFn: () => readHunks(taskId, pair), ...BRIEFLY }
 }
 
 export function reloadDiff(): void {

@@ -5,12 +5,10 @@ import type { Candidate, ReviewComment } from '#shared/review.ts'
 import type { Card } from '#shared/task.ts'
 import { call, useRead } from '../data/client.ts'
 import { markOf, type ReviewFile } from './files.ts'
+import { filesRead, type Listing, openingOf } from './reads.ts'
 
 /** Each look at live work snapshots the worktree, so it waits for a pause in the agent's activity. */
 const SETTLE_MS = 1000
-
-/** More files than fit a screen. A change with several times as many shows these while the rest are counted. */
-const FIRST_FILES = 24
 
 export interface Changes {
   /** Undefined until they have loaded. */
@@ -26,12 +24,11 @@ export interface Changes {
 
 function useFiles(
   taskId: number,
-  span: (Span & { first?: number }) | null | undefined,
+  listing: Listing | null | undefined,
   live: boolean,
 ): { data?: ChangedFile[]; error: Error | null } {
   return useQuery({
-    queryKey: ['diff.files', taskId, span, live],
-    queryFn: span ? () => call('diff.files', { taskId, ...span }) : skipToken,
+    ...(listing ? filesRead(taskId, listing, live) : { queryKey: ['diff.files'], queryFn: skipToken }),
     // One candidate's files must never stand in for another's.
     placeholderData: (previous, query) => (live && query?.queryKey[3] ? previous : undefined),
   })
@@ -70,9 +67,8 @@ export function useChanges(
   const candidate = live ? undefined : shown
   const work = useWork(card, live)
   const span = candidate ? { from: candidate.base, to: candidate.commit } : work.data
-  const large = !!candidate && candidate.files > 4 * FIRST_FILES
-  const opening = useFiles(taskId, span && large ? { ...span, first: FIRST_FILES } : null, false)
-  const whole = useFiles(taskId, span, live)
+  const opening = useFiles(taskId, candidate && openingOf(candidate), false)
+  const whole = useFiles(taskId, live || opening.data ? span : null, live)
   const replay = useQuery({
     queryKey: ['diff.replay', taskId, since?.id, candidate?.id],
     queryFn:
@@ -115,6 +111,6 @@ export function useChanges(
     complete: !!files && !!all,
     elsewhere: live || !all ? [] : comments.filter((comment) => !placed.has(comment)),
     conflicts: replay.data?.conflicts ?? [],
-    error: work.error ?? whole.error ?? replay.error ?? recent.error,
+    error: work.error ?? opening.error ?? whole.error ?? replay.error ?? recent.error,
   }
 }
