@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { enableCompileCache, flushCompileCache } from 'node:module'
+import { setTimeout } from 'node:timers/promises'
 import { app, dialog, Menu } from 'electron'
 import type { DesktopMethod } from '#shared/contract/index.ts'
 import { messageOf } from '#shared/problem.ts'
@@ -11,10 +12,12 @@ import { keepAwakeForNights } from './awake.ts'
 import { keychain } from './keychain.ts'
 import { logError, writeError } from './log.ts'
 import { applicationMenu } from './menu.ts'
-import { askThenQuit, closeBeforeQuit, quit } from './quit.ts'
+import { askThenQuit, closeBeforeQuit, isQuitting, quit } from './quit.ts'
 import { MainWindow } from './window.ts'
 
 const TRAY_ONLY = '--tray'
+/** The window makes its first reads and is painted in this time. */
+const WINDOW_FIRST_MS = 500
 
 function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
   return {
@@ -66,12 +69,12 @@ async function start(): Promise<void> {
   opening.resolve(forge)
   forge.subscribe((changes) => window.send(changes))
 
-  const [{ showTray }, { notifyOfAttention }] = await Promise.all([
-    import('./tray.ts'),
-    import('./notifications.ts'),
-    forge.listening,
-  ])
+  const [{ notifyOfAttention }] = await Promise.all([import('./notifications.ts'), forge.listening])
   notifyOfAttention(forge, window)
+
+  if (!process.argv.includes(TRAY_ONLY)) await setTimeout(WINDOW_FIRST_MS)
+  const { showTray } = await import('./tray.ts')
+  if (isQuitting()) return
   showTray(forge, window)
   keepAwakeForNights(forge)
   app.on('browser-window-focus', () => void forge.call('project.look', {}, { caller: 'window' }))

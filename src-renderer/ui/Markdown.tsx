@@ -21,6 +21,9 @@ const COMPONENTS: Components = {
   img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : 'Image'}</Link>,
 }
 
+// The parser's first run compiles it, which would hold up the first screen that has an agent's words.
+requestIdleCallback(() => Parsed({ children: '# A\n\n- **b** `c` [d](e)\n\nf *g*.', remarkPlugins: PLUGINS }))
+
 const Drawn = memo(function Drawn({ kind, text }: Passage): ReactElement {
   if (kind === 'code') return <pre>{text}</pre>
   if (kind === 'plain') return <p className="whitespace-pre-wrap">{text}</p>
