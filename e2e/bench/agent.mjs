@@ -40,9 +40,13 @@ createInterface(process.stdin)
       send({ id: turn.id, result: { stopReason: 'cancelled' } })
     }
     if (method !== 'session/prompt') return
-    const [, does] = /does: (\w+)/.exec(JSON.stringify(params))
+    const [, does, megabytes] = /does: (\w+) ?(\d*)/.exec(JSON.stringify(params))
     turn = { id, timer: does === 'stream' && stream() }
     say('Working. ')
+    if (does === 'flood') {
+      say('x'.repeat(megabytes * 1e6))
+      send({ id, result: { stopReason: 'end_turn' } })
+    }
     if (does !== 'edit') return
     // As long as a quick real turn, so that what Forge does at a start is over.
     setTimeout(() => {

@@ -2,9 +2,11 @@ import { spawn } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout as pause } from 'node:timers/promises'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { chromium } from '@playwright/test'
 import { listProcesses } from '../../src-main/processes/table.ts'
-import { appCommand, callThrough, endApp } from '../fixtures/launch.ts'
+import { appCommand, callThrough, cliCommand, endApp } from '../fixtures/launch.ts'
 
 export const RUNS = 5
 
@@ -72,6 +74,17 @@ export async function using(env, work, options = {}) {
   } finally {
     await app.close()
   }
+}
+
+export async function connectMcp(env, cwd) {
+  const [command, ...args] = cliCommand(env, 'mcp')
+  const client = new Client({ name: 'bench', version: '1' })
+  await client.connect(new StdioClientTransport({ command, args, env, cwd }))
+  return client
+}
+
+export async function eventually(test) {
+  while (!(await test())) await pause(50)
 }
 
 const sum = (values) => values.reduce((total, value) => total + value, 0)

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util'
 import { history, idle, streaming } from './activity.ts'
 import { dragging, launch, memory } from './board.ts'
 import { largeDiff } from './review.ts'
-import { scale } from './scale.ts'
+import { scale } from './scale/index.ts'
 import { search } from './search.ts'
 import { fromNothing, fromSpare } from './worktrees.ts'
 

@@ -1,9 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { transaction } from '../../src-main/store/store.ts'
-import { cliCommand } from '../fixtures/launch.ts'
-import { median, now, percentile, repeat, using } from './app.ts'
+import { connectMcp, median, now, percentile, repeat, using } from './app.ts'
 import { phrase, withWorkspace } from './seed.ts'
 
 function fill({ call, projectId }) {
@@ -20,9 +17,7 @@ export const search = () =>
       // Embedding them all takes minutes.
       while ((await call('tree.search', { projectId, kind: 'feature', query: 'warm' })).degraded)
         await pause(2000)
-      const [command, ...args] = cliCommand(env, 'mcp')
-      const client = new Client({ name: 'bench', version: '1' })
-      await client.connect(new StdioClientTransport({ command, args, env, cwd: repository.path }))
+      const client = await connectMcp(env, repository.path)
       const ask = async (number) => {
         const startedAt = now()
         await client.callTool({
