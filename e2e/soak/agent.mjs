@@ -24,6 +24,7 @@ const FAULTS = {
     for (let sent = 0; sent < 100; sent++) await print('x'.repeat(MEGABYTE))
     await print('\n')
   },
+  speech: ({ say }) => say('word '.repeat(MEGABYTE)),
   async flood({ say }) {
     for (;;) await say('word '.repeat(2000))
   },

@@ -62,7 +62,7 @@ export const taskMethods = {
   /** `filter` keeps the tasks whose number, title or goal has each of its words. */
   board: takes({ ...ofProject, filter: text(200).default(''), featureId: id.optional() }).returns<Board>(),
   cards: takes({ ids: z.array(id).max(500) }).returns<Card[]>(),
-  /** The tasks that have or are a dependency, and each `[before, after]` pair of their ids. */
+  /** The open tasks that wait for others, those others, and each `[before, after]` pair of their ids. */
   graph: takes(ofProject).returns<{ tasks: TaskLink[]; edges: [number, number][] }>(),
   inbox: takes({}).returns<InboxItem[]>(),
 

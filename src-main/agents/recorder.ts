@@ -15,8 +15,11 @@ const MAX_READS = 200
 export const MAX_REPLY_CHARS = 200_000
 /** Ten times what a model can write in a long turn. Beyond it, a flood would fill the disk. */
 const MAX_TURN_CHARS = 20_000_000
+/** Twice what a model can write in one message. All of a longer piece would be stored and sent at once. */
+const MAX_PIECE_CHARS = 1_000_000
 /** What a row costs besides its words. */
 const ITEM_CHARS = 200
+const OVERLONG = 'That message was longer than Forge keeps, and its end is left out.'
 const FLOODED = 'The agent has sent more in this turn than Forge keeps. If it is stuck in a loop, stop it.'
 
 interface Item<Body extends Activity = Activity> {
@@ -113,7 +116,7 @@ export class Recorder {
 
   #addText(id: string, delta: string, thought: boolean): void {
     this.#room -= delta.length
-    for (let rest = delta; rest;) {
+    for (let rest = delta.slice(0, MAX_PIECE_CHARS); rest;) {
       if (this.#text?.id !== id || this.#text.item.body.text.length >= MAX_ITEM_CHARS) {
         this.#text = { id, item: this.#begin({ type: 'text', agent: this.#agent, text: '', thought }) }
       }
@@ -123,6 +126,9 @@ export class Recorder {
       this.#changed.add(item)
     }
     this.#doing = { kind: 'thinking', text: thought ? 'Thinking' : 'Writing' }
+    if (delta.length <= MAX_PIECE_CHARS) return
+    this.#text = undefined
+    this.#addNotice(OVERLONG)
   }
 
   #addCall(id: string, call: ToolCall): void {

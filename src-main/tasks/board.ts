@@ -1,13 +1,6 @@
 import { sql } from 'kysely'
-import {
-  type Board,
-  type Card,
-  COLUMNS,
-  type InboxItem,
-  type Status,
-  STATUSES,
-  type TaskLink,
-} from '#shared/task.ts'
+import type { Result } from '#shared/contract/index.ts'
+import { type Board, type Card, COLUMNS, type InboxItem, type Status, STATUSES } from '#shared/task.ts'
 import { openDecisions, shown } from '../decisions/decisions.ts'
 import { get } from '../store/rows.ts'
 import { inSlices, pagesOf } from '../store/slices.ts'
@@ -64,15 +57,17 @@ export async function boardOf(projectId: number, filter: string, featureId?: num
   return { ids, cards: cardsOf(COLUMNS.flatMap((column) => ids[column].slice(0, FIRST_CARDS))) }
 }
 
-export function graphOf(projectId: number): { tasks: TaskLink[]; edges: [number, number][] } {
+export function graphOf(projectId: number): Result<'graph'> {
   const links = db
-    .selectFrom('dependencies')
-    .innerJoin('tasks', 'tasks.id', 'taskId')
+    .selectFrom('tasks')
+    .innerJoin('dependencies', 'taskId', 'tasks.id')
     .where('projectId', '=', projectId)
+    .where('status', 'in', ['todo', 'queued', 'working', 'needs_you', 'review'])
   const ends = links.select('taskId as id').union(links.select('afterId as id'))
+  const edges = all(links.select(['afterId', 'taskId']).orderBy('taskId'))
   return {
     tasks: all(db.selectFrom('tasks').select(['id', 'number', 'title', 'status']).where('id', 'in', ends)),
-    edges: all(links.select(['afterId', 'taskId'])).map(({ afterId, taskId }) => [afterId, taskId]),
+    edges: edges.map(({ afterId, taskId }) => [afterId, taskId]),
   }
 }
 

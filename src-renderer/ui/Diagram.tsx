@@ -62,7 +62,7 @@ function arrange(
 }
 
 interface DiagramProps {
-  /** At least one. They are laid out again whenever this is another array. */
+  /** They are laid out again whenever this is another array. */
   edges: Edge[]
   size: Size
   /** Draws a node, with the style that places it. */
@@ -72,8 +72,8 @@ interface DiagramProps {
 /** Dependencies, from left to right. */
 export function Diagram({ edges, size, children }: DiagramProps): ReactElement {
   const { nodes, links } = useMemo(() => arrange(edges, size), [edges, size])
-  const width = Math.max(...nodes.map(({ left }) => left)) + size.width + MARGIN
-  const height = Math.max(...nodes.map(({ top }) => top)) + size.height + MARGIN
+  const width = Math.max(0, ...nodes.map(({ left }) => left)) + size.width + MARGIN
+  const height = Math.max(0, ...nodes.map(({ top }) => top)) + size.height + MARGIN
   return (
     <div role="group" aria-label="Dependencies" className="relative min-h-0 flex-1 overflow-auto">
       <svg aria-hidden width={width} height={height} className="fill-none" strokeWidth={1.25}>
