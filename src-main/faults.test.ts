@@ -343,8 +343,17 @@ describe('an agent that', () => {
     expect(activity.length).toBeLessThan(1000)
     expect(JSON.stringify(activity).length).toBeLessThan(21e6)
     await task.settled()
+    const [earlier, last] = await task.act('task.activity', { limit: 2 })
+    expect(await task.act('task.activity', { limit: 1, before: last.seq })).toEqual([earlier])
     await task.act('task.ready')
     await task.reaches('review')
+  })
+
+  test('says megabytes at once has the start kept, with a notice, and finishes', async () => {
+    const task = await (await setUp()).shop.start('fault:speech')
+    await task.reaches('review')
+    expect((await task.notes()).filter((text) => text.includes('its end is left out'))).toHaveLength(1)
+    expect(JSON.stringify(await task.activity()).length / 1e6).toBeCloseTo(1, 1)
   })
 
   test.each(['garbage', 'line'])('prints %s gets one notice, and finishes', async (fault) => {

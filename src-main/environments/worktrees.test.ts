@@ -1,5 +1,5 @@
-import { existsSync, renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { inFolder } from '../../e2e/fixtures/repository.ts'
 import { check, openWorkspace } from '../../e2e/fixtures/workspace.ts'
@@ -111,7 +111,7 @@ test('a cancelled task gives up its worktree, and restores with all of its work'
   ])
 })
 
-test('cleanup keeps a worktree that holds what a checkpoint cannot', async () => {
+test('cleanup keeps a worktree that holds what a checkpoint cannot, and can be retried', async () => {
   const { shop, call } = await setUp()
   const task = await shop.start('Cart', [], { mode: 'manual' })
   const files = await task.files()
@@ -125,6 +125,25 @@ test('cleanup keeps a worktree that holds what a checkpoint cannot', async () =>
   const ids = (await call('storage.list')).map(({ id }) => id)
   await expect(call('storage.clean', { ids })).rejects.toThrow('was kept')
   expect(files.read('nested/a')).toBe('a')
+
+  rmSync(join(files.path, 'nested'), { recursive: true })
+  await call('operation.retry', { operationId: (await task.detail()).failures[0].id })
+  await task.reaches('cancelled')
+  expect([existsSync(files.path), (await task.detail()).failures]).toEqual([false, []])
+})
+
+test('a branch that is switched by hand is named, and the diff follows the files', async () => {
+  const { shop } = await setUp()
+  const task = await shop.start('A title that is far longer than any folder should be', [], {
+    mode: 'manual',
+  })
+  const files = await task.files()
+  expect(basename(files.path)).toHaveLength(8)
+  files.git('switch', '-c', 'elsewhere')
+  files.commit({ cart: 'two\n' })
+  expect(await task.act('task.diff')).toContain('+two')
+  await task.act('task.ready')
+  expect((await task.decision()).detail).toContain('The worktree is on elsewhere')
 })
 
 test('a shell and the dev command run in the worktree, each task on a port of its own', async () => {

@@ -73,11 +73,12 @@ test('hooks run only when asked for, with the login environment and abbreviated 
   expect(repo.read('seen')).toBe('my-ssh C.UTF-8\n')
 })
 
-test('automatic collection is off', async () => {
+test('automatic collection is off, and long paths are on', async () => {
   const repo = createRepository()
   repo.git('config', 'gc.auto', '1')
   expect(await git(repo.path, 'config gc.auto')).toBe('0')
   expect(await git(repo.path, 'config maintenance.auto')).toBe('false')
+  expect(await git(repo.path, 'config core.longpaths')).toBe('true')
 })
 
 test("a hook's background child does not hold the command up", async () => {

@@ -20,6 +20,10 @@ test("a profile's variables are read past its banner, and its PATH comes first",
   expect(await loginEnvironment()).toBe(env)
 })
 
+test('what only an interactive shell sets is read too', async () => {
+  expect((await withProfile('case $- in *i*) export NOTE=interactive;; esac')).NOTE).toBe('interactive')
+})
+
 test("Forge's internal variables reach no child", async () => {
   const internal = ['ELECTRON_RUN_AS_NODE', 'GIT_DIR', 'CLAUDECODE', 'npm_config_prefix', 'FORGE_PROCESS']
   for (const name of internal) vi.stubEnv(name, '1')

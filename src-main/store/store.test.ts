@@ -34,6 +34,15 @@ test('a failed part of a transaction leaves neither rows nor announcements', () 
   ])
 })
 
+test('a reader that holds the database open does not stop a write', () => {
+  const file = newFile()
+  openStore(file)
+  const reader = new Database(file).exec('begin; select * from projects')
+  insert('projects', { name: 'shop', path: 'shop', baseBranch: 'main', settings: DEFAULT_PROJECT_SETTINGS })
+  expect(reader.exec('commit').prepare('select name from projects').all()).toEqual([{ name: 'shop' }])
+  reader.close()
+})
+
 test('a database from a newer Forge is refused untouched', () => {
   const file = newFile()
   new Database(file).exec('pragma user_version = 999').close()
