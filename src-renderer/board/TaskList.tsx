@@ -41,11 +41,13 @@ function Row({ card, isFirst, showsStatus }: Placing & { card: Card }): ReactEle
         </span>
       )}
       <span className="w-11 shrink-0 text-sm text-muted">#{card.number}</span>
-      <h3 className="flex-1 truncate font-medium">{card.title}</h3>
+      <h3 title={card.title} className="flex-1 truncate font-medium">
+        {card.title}
+      </h3>
       <span className="max-w-32 truncate text-sm text-muted empty:hidden">
         {!showsStatus && card.feature?.name}
       </span>
-      <div className="w-56 shrink-0">
+      <div className="w-56 shrink-0 empty:hidden">
         {card.decision ? (
           <p className="truncate text-sm text-needs">
             {card.decision.title}
@@ -60,7 +62,7 @@ function Row({ card, isFirst, showsStatus }: Placing & { card: Card }): ReactEle
       <span className="w-20 shrink-0 truncate text-sm text-muted">
         {card.facts.mode === 'agent' && card.agent}
       </span>
-      <span className="w-20 shrink-0 text-right">{card.size && <LineCounts {...card.size} />}</span>
+      <span className="w-20 shrink-0 text-right">{!!card.size?.files && <LineCounts {...card.size} />}</span>
       <span className="w-12 shrink-0 text-right text-sm text-muted">{age(now - card.since)}</span>
       {card.status === 'cancelled' ? (
         <Button size="small" icon={ArchiveRestore} onClick={() => act('task.restore', { taskId: card.id })}>

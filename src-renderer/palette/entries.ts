@@ -44,19 +44,19 @@ export function entriesOnScreen(): Entry[] {
     .map((button): Entry => {
       const words = [...button.childNodes]
         .filter(({ nodeName }) => nodeName !== 'KBD')
-        .map(({ textContent }) => textContent)
-      const label = button.ariaLabel ?? words.join('').trim()
+        .map((node) => (node instanceof Element ? ` ${node.textContent} ` : node.textContent))
+      const label = button.ariaLabel ?? words.join('').replaceAll(/\s+/g, ' ').trim()
       const aside = button.closest('[role=group], section')?.ariaLabel ?? undefined
       const keys = button.querySelector('kbd')?.textContent
       return { group, label, aside, keys, icon: MousePointerClick, run: () => button.click() }
     })
   const card =
     useRoute.getState().route.screen === 'board' ? cachedCard(useCursor.getState().id ?? 0) : undefined
-  // Buttons come first, so that a hasty Enter neither reverts nor stops a task.
   return [
-    ...buttons.filter(({ label }) => label),
-    ...(card ? taskActions(card).map((item) => ({ ...item, group, aside: `#${card.number}` })) : []),
     ...[...mountedMenus].flat().map((item) => ({ ...item, group })),
+    ...buttons.filter(({ label }) => label),
+    // Last, so that a hasty Enter does not revert whichever card has the cursor.
+    ...(card ? taskActions(card).map((item) => ({ ...item, group, aside: `#${card.number}` })) : []),
   ]
 }
 

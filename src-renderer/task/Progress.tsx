@@ -1,7 +1,7 @@
 import { CircleDashed, CirclePause, Clock, GitPullRequestArrow, LoaderCircle } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { duration } from '#shared/format.ts'
-import { isBusy, taskNumbers } from '#shared/rules.ts'
+import { awaitsReview, isBusy, taskNumbers } from '#shared/rules.ts'
 import type { Doing } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { useCard } from '../data/cards.ts'
@@ -52,7 +52,7 @@ export function Progress({ taskId }: { taskId: number }): ReactElement | null {
     return <Fact icon={CirclePause}>Stopped. Its work is kept, and Resume carries on from here.</Fact>
   if (status === 'working' && facts.role === 'coordinator')
     return <Fact icon={Clock}>Waits for its tasks to land on its branch.</Fact>
-  if (status === 'review' && !facts.published) {
+  if (awaitsReview(facts)) {
     const open = (
       <button type="button" className={MARGIN_BUTTON} onClick={() => openTask(card, 'changes')}>
         Show the diff

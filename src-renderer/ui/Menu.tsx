@@ -46,7 +46,7 @@ function Items({ items, anchor }: { items: MenuItem[]; anchor?: Element }): Reac
   return (
     <Base.Portal role="region" aria-label="Open menu">
       <Base.Positioner anchor={anchor} align="end" sideOffset={4}>
-        <Base.Popup className="min-w-44 rounded-lg border bg-surface p-1 shadow-lg outline-none">
+        <Base.Popup className="min-w-44 rounded-lg border border-muted/40 bg-surface p-1 shadow-lg outline-none">
           {items.map(({ label, icon: Icon, run }) => (
             <Base.Item
               key={label}

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import type { ComponentProps, KeyboardEvent, ReactElement, ReactNode } from 'react'
+import type { ComponentProps, FocusEvent, KeyboardEvent, ReactElement, ReactNode } from 'react'
 
 const BOX = 'min-w-0 rounded-md border bg-surface px-2 disabled:opacity-50'
 
@@ -7,10 +7,16 @@ export function Input({ className, ...rest }: ComponentProps<'input'>): ReactEle
   return <input spellCheck={false} className={clsx(BOX, 'h-7', className)} {...rest} />
 }
 
+/** A box that opens on a draft would otherwise take new words in front of the old ones. */
+function resumeAtEnd({ currentTarget: box }: FocusEvent<HTMLTextAreaElement>): void {
+  if (box.selectionEnd === 0) box.setSelectionRange(box.value.length, box.value.length)
+}
+
 /** Grows with its text. */
 export function TextArea({ className, ...rest }: ComponentProps<'textarea'>): ReactElement {
   return (
     <textarea
+      onFocus={rest.autoFocus ? resumeAtEnd : undefined}
       className={clsx(BOX, 'field-sizing-content max-h-80 min-h-14 resize-none py-1.5', className)}
       {...rest}
     />
