@@ -1,19 +1,17 @@
 import { FolderOutput, Pause, Play, Plus, Square } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Night } from '#shared/autopilot.ts'
-import { counted } from '#shared/format.ts'
 import type { Project } from '#shared/project.ts'
-import type { ExportReport } from '#shared/tree.ts'
 import { confirmLoss } from '../app/confirm.tsx'
 import { navigate } from '../app/route.ts'
 import { act, call, useRead } from '../data/client.ts'
 import { usePending } from '../data/usePending.ts'
 import { clockTime } from '../task/time.ts'
+import { tellOfExport } from '../tree/ExportDialog.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Badge, type Tone, TopBar } from '../ui/layout.tsx'
 import { keysText, useShortcut } from '../ui/shortcuts.tsx'
-import { toast } from '../ui/toasts.tsx'
 import { NewNight } from './NewNight.tsx'
 import { Report } from './Report.tsx'
 
@@ -22,15 +20,6 @@ const STATES: Record<Night['state'], { label: string; tone: Tone }> = {
   testing_workflows: { label: 'Testing workflows', tone: 'working' },
   paused: { label: 'Paused', tone: 'plain' },
   ended: { label: 'Ended', tone: 'plain' },
-}
-
-function tellOfExport({ written, skipped }: ExportReport): void {
-  const done =
-    written.length > 0
-      ? `Wrote ${counted(written.length, 'file')} to .feat-tree/ralph/.`
-      : 'Nothing new to write to .feat-tree/ralph/.'
-  const left = skipped.map(({ path, reason }) => `${path}: ${reason}`)
-  toast({ text: [done, ...left].join('\n'), tone: left.length > 0 ? 'fail' : undefined })
 }
 
 function Controls({ night: { task, state } }: { night: Night }): ReactElement {
@@ -106,7 +95,11 @@ export function AutopilotScreen({ project, shown }: ScreenProps): ReactElement |
           <Button
             icon={FolderOutput}
             title="Write the handoffs, test specs, results, reviews and blockers to .feat-tree/ralph/"
-            onClick={() => act('autopilot.export', { taskId: night.task.id }, tellOfExport)}
+            onClick={() =>
+              act('autopilot.export', { taskId: night.task.id }, (report) =>
+                tellOfExport(report, '.feat-tree/ralph/'),
+              )
+            }
           >
             Export
           </Button>

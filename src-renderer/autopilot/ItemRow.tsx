@@ -9,10 +9,9 @@ import { useCard } from '../data/cards.ts'
 import { Fact } from '../task/Fact.tsx'
 import { Progress } from '../task/Progress.tsx'
 import { Button } from '../ui/Button.tsx'
-import { Section } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { StatusIcon } from '../ui/status.tsx'
-import { Claims, Row } from './rows.tsx'
+import { Claims, Row, RowPart } from './rows.tsx'
 import { AT_WORK, Stages } from './states.tsx'
 
 const ICONS: Partial<Record<NightItem['state'], Status>> = {
@@ -81,7 +80,7 @@ function Evidence({ projectId, night, item }: ItemProps): ReactElement {
   return (
     <>
       {(blocker || landedCommit || tried.length > 0) && (
-        <Section title="Forge observed">
+        <RowPart title="Forge observed">
           {blocker ? (
             <div tabIndex={0} className="max-h-96 overflow-y-auto">
               <Markdown>{blocker.markdown}</Markdown>
@@ -101,7 +100,7 @@ function Evidence({ projectId, night, item }: ItemProps): ReactElement {
               )}
             </div>
           )}
-        </Section>
+        </RowPart>
       )}
       <Claims records={records} />
       <OpenButton {...{ projectId, night, item }} />

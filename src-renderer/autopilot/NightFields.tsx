@@ -8,7 +8,7 @@ import { ROLE_LABELS } from './states.tsx'
 
 /** `min` and `max` are within what the contract takes. */
 const NUMBERS = [
-  { field: 'parallel', label: 'At once', min: 1, max: 20, step: 1 },
+  { field: 'parallel', label: 'Tasks at once', min: 1, max: 20, step: 1 },
   { field: 'limitHours', label: 'Hours', min: 0.1, max: 168, step: 'any' },
   { field: 'limitUsd', label: 'Dollars', min: 0.01, max: 100_000, step: 'any' },
   { field: 'limitMillions', label: 'Million tokens', min: 0.01, max: 100_000, step: 'any' },
@@ -75,7 +75,7 @@ export function NightFields(props: FieldsProps): ReactElement {
       </Section>
       <Section title="What the work needs, one on each line">
         <div className="grid grid-cols-2 gap-2">
-          <Field label="Variables">
+          <Field label="Variables" hint="The pre-flight sees that each is set.">
             <Lines
               placeholder="DATABASE_URL"
               className="font-mono text-sm"
@@ -83,7 +83,7 @@ export function NightFields(props: FieldsProps): ReactElement {
               onChange={(variables) => edit({ variables })}
             />
           </Field>
-          <Field label="Commands">
+          <Field label="Commands" hint="It sees that agents can run each.">
             <Lines
               placeholder="npm test"
               className="font-mono text-sm"

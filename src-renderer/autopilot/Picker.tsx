@@ -1,8 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
+import { ListFilter } from 'lucide-react'
 import { type ReactElement, useMemo, useRef, useState } from 'react'
 import type { Result } from '#shared/contract/index.ts'
 import { Button } from '../ui/Button.tsx'
-import { Input } from '../ui/fields.tsx'
+import { SearchBox } from '../ui/SearchBox.tsx'
 import type { Draft, DraftProps } from './draft.ts'
 
 const ROW_HEIGHT = 30
@@ -53,11 +54,11 @@ export function Picker({ choices, picks, edit }: PickerProps): ReactElement {
   return (
     <section aria-label="What to build" className="flex w-2/5 shrink-0 flex-col border-r">
       <div className="flex gap-2 p-2.5">
-        <Input
-          type="search"
+        <SearchBox
+          icon={ListFilter}
           aria-label="Filter"
-          placeholder="Filter planned features and tasks"
-          className="flex-1"
+          placeholder="Filter features and tasks"
+          className="min-w-0 flex-1"
           value={filter}
           onChange={({ target }) => setFilter(target.value)}
         />
@@ -85,7 +86,7 @@ export function Picker({ choices, picks, edit }: PickerProps): ReactElement {
                     onChange={({ target }) => pick([choice], target.checked)}
                   />
                   <span className="truncate">{choice.name}</span>
-                  <code className="max-w-1/3 shrink-0 truncate text-muted">{choice.key}</code>
+                  <code className="min-w-12 flex-1 truncate text-muted">{choice.key}</code>
                 </label>
               )
             )

@@ -62,6 +62,16 @@ export function Row({
   )
 }
 
+/** A titled part of an open row. It is no landmark, as every row has the same parts. */
+export function RowPart({ title, children }: { title: string; children: ReactNode }): ReactElement {
+  return (
+    <div role="group" aria-label={title} className="flex flex-col gap-1.5">
+      <h3 className="text-xs font-medium text-muted">{title}</h3>
+      {children}
+    </div>
+  )
+}
+
 const CLAIMS: Record<Exclude<RecordKind, 'blockers'>, string> = {
   handoff: 'Implementer’s handoff',
   'test-spec': 'Implementer’s test spec',
@@ -77,7 +87,7 @@ export function Claims({ records }: { records: NightRecord[] }): ReactElement | 
   )
   if (claims.length === 0) return null
   return (
-    <Section title="The agents say">
+    <RowPart title="The agents say">
       {claims.map(({ id, title, passed, markdown, at }) => (
         <div key={id} className="border-l-2 py-0.5 pl-3">
           <p className="mb-0.5 flex items-center gap-2 text-sm text-muted">
@@ -90,6 +100,6 @@ export function Claims({ records }: { records: NightRecord[] }): ReactElement | 
           </div>
         </div>
       ))}
-    </Section>
+    </RowPart>
   )
 }

@@ -6,6 +6,7 @@ import { age } from '#shared/format.ts'
 import { openTask } from '../app/route.ts'
 import { act, useRead } from '../data/client.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { Disclosure } from '../ui/Disclosure.tsx'
 import { Badge, Notice, type Tone } from '../ui/layout.tsx'
 import { Panel } from '../ui/Panel.tsx'
 import { useNow } from '../ui/useNow.ts'
@@ -54,12 +55,14 @@ function Row({ row, now }: { row: OperationRow; now: number }): ReactElement {
       </div>
       {message && <p className="text-sm wrap-anywhere text-fail">{message}</p>}
       {output.length > 0 && (
-        <details className="text-sm">
-          <summary className="w-fit text-muted">Output</summary>
-          <pre className="mt-1 max-h-60 overflow-auto rounded-md bg-sunken p-2 font-mono wrap-anywhere whitespace-pre-wrap">
+        <Disclosure summary="Output" className="text-sm text-muted hover:text-text">
+          <pre
+            tabIndex={0}
+            className="mt-1 max-h-60 overflow-auto rounded-md bg-sunken p-2 font-mono text-sm wrap-anywhere whitespace-pre-wrap"
+          >
             {output.join('\n').trim()}
           </pre>
-        </details>
+        </Disclosure>
       )}
     </li>
   )

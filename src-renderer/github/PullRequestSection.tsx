@@ -7,6 +7,7 @@ import { confirmLoss } from '../app/confirm.tsx'
 import { call } from '../data/client.ts'
 import type { TaskProps } from '../task/work.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { Disclosure } from '../ui/Disclosure.tsx'
 import { Badge, Notice, Section, type Tone } from '../ui/layout.tsx'
 import { CommentsDialog } from './CommentsDialog.tsx'
 
@@ -72,16 +73,28 @@ function Fix({
   attempt: number
 }): ReactElement {
   return (
-    <details className="text-sm">
-      <summary className="cursor-pointer">
-        Fix {attempt} of {MAX_CI_FIXES} {fix && <code className="text-muted">{shortId(fix)}</code>}
-        <span className={`float-right ${OUTCOMES[outcome].colour}`}>{OUTCOMES[outcome].text}</span>
-      </summary>
-      <p className="mt-1 wrap-anywhere text-muted">
-        {failed.join(', ')} failed on <code>{shortId(commit)}</code>
+    <Disclosure
+      className="text-sm"
+      summary={
+        <>
+          <span className="flex-1">
+            CI fix, try {attempt} of {MAX_CI_FIXES}
+          </span>
+          <span className={OUTCOMES[outcome].colour}>{OUTCOMES[outcome].text}</span>
+        </>
+      }
+    >
+      <p className="mt-1 text-sm wrap-anywhere text-muted">
+        {failed.join(', ')} failed on <code>{shortId(commit)}</code>.
+        {fix && (
+          <>
+            {' '}
+            The fix is <code>{shortId(fix)}</code>.
+          </>
+        )}
       </p>
       <pre className="mt-1 rounded-md bg-sunken p-2 text-xs wrap-anywhere whitespace-pre-wrap">{summary}</pre>
-    </details>
+    </Disclosure>
   )
 }
 

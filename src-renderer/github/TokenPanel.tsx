@@ -5,6 +5,7 @@ import { Button } from '../ui/Button.tsx'
 import { Field, Input } from '../ui/fields.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { Panel } from '../ui/Panel.tsx'
+import { WithCode } from '../ui/WithCode.tsx'
 
 export function TokenPanel(): ReactElement | null {
   const { data: saved, refetch } = useRead('github.token', {})
@@ -19,10 +20,14 @@ export function TokenPanel(): ReactElement | null {
   const source = saved.kept === 'variable' ? `$${saved.variable}` : 'the keychain'
   return (
     <Panel title="GitHub">
-      <p role="status" className="text-sm text-muted">
-        {saved.kept === 'nowhere'
-          ? 'Forge takes its token from GH_TOKEN or from gh. One that you enter here comes first, and goes only to its host.'
-          : `The token for ${saved.host} comes from ${source}.`}
+      <p role="status" className="text-muted">
+        <WithCode
+          text={
+            saved.kept === 'nowhere'
+              ? 'For pull requests and issues, Forge takes a token from `GH_TOKEN` or from `gh`. One that you enter here comes first, and goes only to its host.'
+              : `The token for ${saved.host} comes from ${source}.`
+          }
+        />
       </p>
       <form
         className="grid grid-cols-[1fr_2fr_auto] items-end gap-3"

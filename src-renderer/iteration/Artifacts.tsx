@@ -1,7 +1,8 @@
-import { ChevronRight, FileText } from 'lucide-react'
+import { FileText } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import type { IterationDetail } from '#shared/iteration.ts'
 import { useRead } from '../data/client.ts'
+import { Disclosure } from '../ui/Disclosure.tsx'
 import { Badge, Empty } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 
@@ -14,15 +15,18 @@ interface SheetProps {
 
 function Sheet({ name, summary, category, children }: SheetProps): ReactElement {
   return (
-    <details className="group border-b">
-      <summary className="flex cursor-default items-center gap-2 px-3 py-2 hover:bg-sunken">
-        <ChevronRight className="text-muted group-open:rotate-90" />
-        <span className="max-w-1/2 shrink-0 truncate font-medium">{name}</span>
-        <span className="flex-1 truncate text-muted">{summary}</span>
-        {category && <Badge>{category}</Badge>}
-      </summary>
+    <Disclosure
+      className="px-3 py-2 hover:bg-sunken"
+      summary={
+        <>
+          <span className="max-w-1/2 shrink-0 truncate font-medium">{name}</span>
+          <span className="flex-1 truncate text-muted">{summary}</span>
+          {category && <Badge>{category}</Badge>}
+        </>
+      }
+    >
       <div className="max-w-180 px-8.5 pt-1 pb-4">{children}</div>
-    </details>
+    </Disclosure>
   )
 }
 
@@ -46,7 +50,7 @@ export function Artifacts({
     )
   }
   return (
-    <div className="min-h-0 flex-1 overflow-y-auto">
+    <div className="min-h-0 flex-1 divide-y overflow-y-auto">
       {results.map(
         ({ name, revision }) =>
           revision && (

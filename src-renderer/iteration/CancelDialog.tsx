@@ -10,7 +10,7 @@ export function CancelDialog({ taskId, onClose }: { taskId: number; onClose: () 
     .map(({ number }) => number)
   return (
     <Dialog
-      title="Cancel this iteration?"
+      title="End this iteration?"
       onClose={onClose}
       submit={{ label: 'End the iteration', danger: true, run: () => call('task.cancel', { taskId }) }}
     >

@@ -15,11 +15,16 @@ function Starters({ entry }: { entry: Entry }): ReactElement | null {
       <Button
         look={status === 'planned' ? 'primary' : 'plain'}
         icon={status === 'planned' ? Play : Plus}
+        title="An agent writes requirements and a plan, and its tasks build them"
         onClick={() => showNewFeature(projectId, entry)}
       >
         {status === 'planned' ? 'Build this feature' : 'New iteration'}
       </Button>
-      <Button icon={ListChecks} onClick={() => showPlanTasks(projectId, entry.id)}>
+      <Button
+        icon={ListChecks}
+        title="Split a plan of your own into tasks"
+        onClick={() => showPlanTasks(projectId, entry.id)}
+      >
         Write a plan
       </Button>
     </>

@@ -57,7 +57,7 @@ function Spending({
   const now = useNow()
   const time = age((isClosed(card) ? card.since : now) - (history[0]?.at ?? now))
   return (
-    <span className="flex-1 truncate text-sm text-muted">
+    <span className="flex-1 text-sm whitespace-nowrap text-muted">
       {[time, usageText(spent)].filter(Boolean).join(' · ')}
     </span>
   )
@@ -90,9 +90,11 @@ export function Iteration({ taskId, others, children }: IterationProps): ReactEl
           </Badge>
         )}
         <Spending card={card} iteration={iteration} />
-        {others}
-        <Commands card={card} detail={detail} />
-        {actions.length > 0 && <Menu items={actions} />}
+        <div className="ml-auto flex items-center gap-2">
+          {others}
+          <Commands card={card} detail={detail} />
+          {actions.length > 0 && <Menu items={actions} />}
+        </div>
       </div>
       <Failures failures={detail.failures} />
       {(tab !== 'conversation' || card.status === 'review') && (

@@ -125,6 +125,11 @@ export function NewFeatureDialog({ projectId, feature, onClose }: NewFeatureProp
       }
     >
       <div className="flex flex-col gap-3" onKeyDown={ignoreEnter} {...acceptFiles(attach)}>
+        <p className="text-muted">
+          {choices.fast
+            ? 'An agent builds it as one task, with no requirements or plan.'
+            : 'An agent writes requirements and a plan. The plan’s tasks then build it on a branch of its own.'}
+        </p>
         <TextArea
           autoFocus
           aria-label="Request"

@@ -66,16 +66,14 @@ export function StageBar(props: StageBarProps): ReactElement {
             key={stage}
             aria-current={at === current ? 'step' : undefined}
             className={clsx(
-              'min-w-0 flex-auto border-t-3 pt-1 @2xl:flex-1 @2xl:basis-0',
+              'flex-auto border-t-3 pt-1 pr-0.5 @2xl:flex-1 @2xl:basis-0',
               at === current && ((!isAtRest && NOW[card.status]) || 'border-muted'),
               at < current && !skipped && 'border-pass',
               (at > current || skipped) && 'text-muted',
             )}
           >
-            <p className="truncate text-sm">{LIFECYCLE_LABELS[stage]}</p>
-            <p title={line} className="truncate text-xs text-muted first-letter:uppercase">
-              {line}
-            </p>
+            <p className="text-sm">{LIFECYCLE_LABELS[stage]}</p>
+            <p className="text-xs text-muted first-letter:uppercase">{line}</p>
           </li>
         )
       })}

@@ -10,6 +10,7 @@ import { Field, Select, TextArea } from '../ui/fields.tsx'
 import { faultOf, PlanForm, tidied } from './PlanForm.tsx'
 
 interface ContentProps<Content> extends EditorProps {
+  name: string
   isValid: (content: Content) => boolean
   save: (content: Content) => Promise<unknown>
   children: (content: Content, edit: (content: Content) => void) => ReactNode
@@ -19,6 +20,7 @@ interface ContentProps<Content> extends EditorProps {
 function ContentEditor<Content>({
   from,
   onClose,
+  name,
   isValid,
   save,
   children,
@@ -29,7 +31,7 @@ function ContentEditor<Content>({
   return (
     <Dialog
       wide
-      title={`Edit revision ${from?.number}`}
+      title={`Edit revision ${from?.number} of the ${name}`}
       onClose={onClose}
       submit={{
         label: 'Save as a new revision',
@@ -53,6 +55,7 @@ export function TaskPlanEditor(props: EditorProps): ReactElement {
   return (
     <ContentEditor<TaskPlan>
       {...props}
+      name="plan"
       isValid={(plan) => !faultOf(plan)}
       save={(plan) => call('iteration.editPlan', { taskId: props.taskId, content: tidied(plan) })}
     >
@@ -69,6 +72,7 @@ export function RequirementsEditor(props: EditorProps): ReactElement {
   return (
     <ContentEditor<Requirements>
       {...props}
+      name="requirements"
       isValid={({ summary, requirements }) => summary.trim() !== '' && filled(requirements).length > 0}
       save={({ summary, requirements }) =>
         call('iteration.editRequirements', {

@@ -75,7 +75,7 @@ export function MemoryScreen({
       <div className="flex min-h-0 flex-1">
         <nav
           aria-label="Memories"
-          className="flex w-56 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2.5 xl:w-64"
+          className="flex w-64 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2.5"
         >
           {[...memories].map(([id, memory]) => (
             <button

@@ -90,9 +90,9 @@ export function PlanPanel(props: PlanPanelProps): ReactElement {
   return (
     <aside
       aria-label="Plan review"
-      className="flex shrink-0 flex-col @max-2xl:border-t @2xl:w-64 @2xl:border-l @5xl:w-77"
+      className="flex shrink-0 flex-col @max-2xl:contents @2xl:w-64 @2xl:border-l @5xl:w-77"
     >
-      <div className="flex flex-1 flex-col gap-5 overflow-y-auto p-4">
+      <div className="flex flex-col gap-5 p-4 @max-2xl:border-t @2xl:flex-1 @2xl:overflow-y-auto">
         <Section title={`Comments on revision ${shown.number}`}>
           {shown.comments.map((each) => (
             <Comment key={each.id} taskId={taskId} revisionId={shown.id} comment={each} />
@@ -123,8 +123,9 @@ export function PlanPanel(props: PlanPanelProps): ReactElement {
         <ProposedChanges taskId={taskId} />
       </div>
       {open && (
-        <div className="flex flex-col gap-2 p-4">
-          <p className="text-sm text-muted">
+        // Under a long document it stays in view, at the edge of the page's padding.
+        <div className="flex gap-2 p-4 @max-2xl:sticky @max-2xl:-bottom-5 @max-2xl:items-center @max-2xl:border-t @max-2xl:bg-surface @max-2xl:py-2.5 @2xl:flex-col">
+          <p className="flex-1 text-sm text-muted">
             {unsent > 0
               ? `${counted(unsent, 'comment')} to send. Approving sends none.`
               : 'To request changes, add a comment.'}

@@ -5,20 +5,14 @@ import { refusal } from '#shared/rules.ts'
 import type { Card } from '#shared/task.ts'
 import { openTask } from '../app/route.ts'
 import { useRead } from '../data/client.ts'
-import { clockTime } from '../task/time.ts'
 import { Button } from '../ui/Button.tsx'
-import { Select } from '../ui/fields.tsx'
-import { Badge, Empty } from '../ui/layout.tsx'
+import { Empty } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { useShortcut } from '../ui/shortcuts.tsx'
 import { PlanDiff } from './PlanDiff.tsx'
 import { type EditorProps, PlanEditor } from './PlanEditor.tsx'
 import { PlanPanel } from './PlanPanel.tsx'
-
-function Standing({ revision, isLatest }: { revision: PlanRevision; isLatest: boolean }): ReactElement {
-  if (!isLatest) return <Badge>{revision.approvedAt ? 'Approved, then replaced' : 'Replaced'}</Badge>
-  return revision.approvedAt ? <Badge tone="pass">Approved</Badge> : <Badge tone="needs">Not approved</Badge>
-}
+import { RevisionBar } from './RevisionBar.tsx'
 
 interface PlanTabProps {
   card: Card
@@ -89,43 +83,15 @@ export function PlanTab({
     <div className="@container flex min-w-0 flex-1">
       <div className="flex min-w-0 flex-1 @max-2xl:flex-col">
         <div className="flex min-h-0 min-w-0 flex-1 flex-col bg-surface">
-          <div className="flex h-11 shrink-0 items-center gap-2 border-b px-3">
-            <Select
-              aria-label="Revision"
-              value={shown.id}
-              onChange={({ target }) =>
-                setChosen(Number(target.value) === latest?.id ? {} : { shown: Number(target.value) })
-              }
-            >
-              {revisions.toReversed().map(({ id, number }) => (
-                <option key={id} value={id}>
-                  Revision {number}
-                </option>
-              ))}
-            </Select>
-            {shown.number > 1 && (
-              <Select
-                aria-label="Compare"
-                value={against?.id ?? 0}
-                onChange={({ target }) => setChosen({ ...chosen, against: Number(target.value) })}
-              >
-                <option value={0}>As written</option>
-                {revisions
-                  .slice(0, revisions.indexOf(shown))
-                  .toReversed()
-                  .map(({ id, number }) => (
-                    <option key={id} value={id}>
-                      Changes since {number}
-                    </option>
-                  ))}
-              </Select>
-            )}
-            <Standing revision={shown} isLatest={shown === latest} />
-            <span className="flex-1 truncate text-sm text-muted">
-              by {shown.author === 'person' ? 'you' : 'the agent'} · {clockTime(shown.createdAt)}
-            </span>
+          <RevisionBar
+            revisions={revisions}
+            shown={shown}
+            against={against}
+            onShow={(id) => setChosen(id === latest?.id ? {} : { shown: id })}
+            onCompare={(id) => setChosen({ ...chosen, against: id })}
+          >
             {editButton}
-          </div>
+          </RevisionBar>
           <article
             aria-label="Plan"
             tabIndex={0}

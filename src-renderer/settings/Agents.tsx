@@ -49,7 +49,7 @@ function InstanceRow({ agent, onEdit }: { agent: AgentChoice; onEdit: () => void
 
 function DriverRow({ driver, agents }: { driver: DetectedDriver; agents: AgentChoice[] }): ReactElement {
   const [editing, setEditing] = useState<AgentChoice | 'new'>()
-  const advice = driver.path ? `To sign in: ${driver.signIn}` : driver.install
+  const advice = driver.path ? `Not signed in? ${driver.signIn}` : driver.install
   return (
     <div
       role="group"

@@ -70,6 +70,9 @@ export function InstanceDialog({ driver, saved, onClose }: InstanceDialogProps):
         )
       }
     >
+      <p className="text-muted">
+        An instance is one way to run this agent, such as with another account or model.
+      </p>
       <div className="grid grid-cols-2 gap-3">
         <Field label="Name">{text('name', 'As you pick it for a task')}</Field>
         <Field label="Program">{text('command', driver.path ?? 'A name on PATH, or a full path')}</Field>

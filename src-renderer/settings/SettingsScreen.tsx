@@ -24,10 +24,10 @@ export function SettingsScreen(): ReactElement {
       <Panels>
         <Agents />
         <Limits />
+        <TokenPanel />
         <SearchSettings />
         <CommandSettings />
         <McpSettings />
-        <TokenPanel />
         <Storage />
       </Panels>
     </>

@@ -52,7 +52,7 @@ export function Storage(): ReactElement {
             >
               All that can be cleaned up
             </Checkbox>
-            {sizeOf(items)} in {counted(items.length, 'folder')}
+            {sizeOf(free)} of {sizeOf(items)}
           </div>
           {items
             .toSorted((a, b) => b.bytes - a.bytes)

@@ -31,7 +31,7 @@ export function SkillPanel({ card: { id: taskId, projectId, status } }: { card: 
   return (
     <aside aria-label="Proposals" className="flex w-88 shrink-0 flex-col border-l xl:w-110">
       {proposals.length === 0 ? (
-        <Empty icon={ListTree} title="No proposal waits">
+        <Empty icon={ListTree} title="No proposals to decide">
           <p>
             {status === 'done'
               ? 'What you accepted is in the tree.'

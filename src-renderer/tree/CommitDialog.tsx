@@ -47,7 +47,7 @@ function CommitDialog({
         projectId={projectId}
         kind="feature"
         label="Features"
-        hint="These also get its files. With none, it goes on those whose files it changes."
+        hint="These get the commit and its files. If you choose none, the commit goes to the features whose files it changes."
         keys={keys}
         onChange={setKeys}
       />

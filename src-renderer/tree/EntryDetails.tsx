@@ -39,8 +39,9 @@ export function EntryDetails({ tree, form, edit }: EntryDetailsProps): ReactElem
   const choice = (
     field: 'status' | 'beingModified' | 'confidence',
     options: readonly string[],
+    hint: string,
   ): ReactElement => (
-    <Field label={FIELD_LABELS[field]}>
+    <Field label={FIELD_LABELS[field]} hint={hint}>
       <Select
         className="capitalize"
         value={form[field]}
@@ -87,9 +88,9 @@ export function EntryDetails({ tree, form, edit }: EntryDetailsProps): ReactElem
         {text('importantMessage', 'What the next person or agent must know')}
       </div>
       <div className="grid grid-cols-3 gap-3">
-        {choice('status', ENTRY_STATUSES)}
-        {choice('beingModified', MODIFICATIONS)}
-        {choice('confidence', ['', 'HIGH', 'MEDIUM', 'LOW'])}
+        {choice('status', ENTRY_STATUSES, 'Active once it is in the code.')}
+        {choice('beingModified', MODIFICATIONS, 'Tells agents of work under way.')}
+        {choice('confidence', ['', 'HIGH', 'MEDIUM', 'LOW'], 'How sure this description is.')}
       </div>
     </>
   )

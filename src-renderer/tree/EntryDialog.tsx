@@ -85,11 +85,12 @@ export function EntryDialog({ tree, entry, start, onClose }: EntryDialogProps): 
       footer={
         draft && (
           <Button look="quiet" className="-ml-2.5" onClick={discard}>
-            Discard changes
+            {entry ? 'Discard changes' : 'Discard draft'}
           </Button>
         )
       }
     >
+      {!entry && <p className="text-muted">This describes it in the tree, and starts no agent.</p>}
       <div className="grid grid-cols-2 gap-3">
         <Field label="Name">
           <Input

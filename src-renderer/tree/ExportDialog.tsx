@@ -1,32 +1,28 @@
-import { useMutation } from '@tanstack/react-query'
-import { Upload } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { counted } from '#shared/format.ts'
+import type { ExportReport } from '#shared/tree.ts'
 import { show } from '../app/overlays.tsx'
 import { act, call, useRead } from '../data/client.ts'
-import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Checkbox } from '../ui/fields.tsx'
 import { Notice, Section } from '../ui/layout.tsx'
+import { toast } from '../ui/toasts.tsx'
+
+export function tellOfExport({ written, skipped }: ExportReport, folder: string): void {
+  const done =
+    written.length > 0
+      ? `Wrote ${counted(written.length, 'file')} to ${folder}.`
+      : `Nothing new to write to ${folder}.`
+  const left = skipped.map(({ path, reason }) => `${path}: ${reason}`)
+  toast({ text: [done, ...left].join('\n'), tone: left.length > 0 ? 'fail' : undefined })
+}
 
 function ExportDialog({ projectId, onClose }: { projectId: number; onClose: () => void }): ReactElement {
   const state = useRead('tree.state', { projectId }).data
-  const exporting = useMutation({ mutationFn: () => call('tree.export', { projectId }) })
-  const report = state?.lastExport ?? exporting.data
+  const report = state?.lastExport
+  const run = async (): Promise<void> => tellOfExport(await call('tree.export', { projectId }), '.feat-tree/')
   return (
-    <Dialog
-      title="Export to .feat-tree"
-      onClose={onClose}
-      footer={
-        <Button
-          look="primary"
-          icon={Upload}
-          disabled={exporting.isPending}
-          onClick={() => exporting.mutate()}
-        >
-          {exporting.isPending ? 'Exporting…' : 'Export now'}
-        </Button>
-      }
-    >
+    <Dialog title="Export to .feat-tree" onClose={onClose} submit={{ label: 'Export', run }}>
       <p className="text-muted">
         Writes FEATURES.md, WORKFLOWS.md, CONTEXT.md and the memories into your checkout. A file that you have
         edited is left alone.
@@ -37,7 +33,6 @@ function ExportDialog({ projectId, onClose }: { projectId: number; onClose: () =
       >
         Keep exported after every change
       </Checkbox>
-      {exporting.error && <Notice tone="fail">{exporting.error.message}</Notice>}
       {report && (
         <Section title="Last export">
           <p className="wrap-anywhere">

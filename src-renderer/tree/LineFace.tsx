@@ -24,7 +24,8 @@ function Mark({ row }: { row: OutlineRow }): ReactElement {
   if (goneSymbols) return <Badge tone="needs">{counted(goneSymbols, 'symbol')} gone</Badge>
   if (unready?.readiness === 'broken' && row.status !== 'archived') return <Badge tone="fail">Broken</Badge>
   if (task && row.progress?.total === 1) return <Badge tone="working">#{task.number}</Badge>
-  return <span className="max-w-[45%] shrink-0 truncate text-sm text-muted">{note(row)}</span>
+  // It takes its room after the name and before the key.
+  return <span className="max-w-max flex-[1000_0_4rem] truncate text-sm text-muted">{note(row)}</span>
 }
 
 export const LineFace = memo(function LineFace({
@@ -37,7 +38,7 @@ export const LineFace = memo(function LineFace({
   const icon =
     row &&
     (row.task && row.status === 'planned' ? (
-      <StatusIcon status="working" />
+      <StatusIcon status={row.task.status} />
     ) : (
       <EntryIcon status={row.status} />
     ))
@@ -51,7 +52,10 @@ export const LineFace = memo(function LineFace({
       )}
       {children === 0 && icon}
       <span className={clsx('truncate', row?.status === 'archived' && 'text-muted')}>{row?.name ?? key}</span>
-      <code className="min-w-0 flex-1 truncate text-xs font-normal text-muted">{row?.key}</code>
+      {/* The first letters of a key say nothing, so it shows only where there is room. */}
+      <span className="@container min-w-0 flex-1">
+        <code className="block truncate text-xs font-normal text-muted @max-[4rem]:hidden">{row?.key}</code>
+      </span>
       {row && <Mark row={row} />}
       {children > 0 && row?.status !== 'active' && icon}
       {children > 0 && !open && <span className="text-sm text-muted">{children}</span>}

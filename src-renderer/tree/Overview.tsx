@@ -96,7 +96,7 @@ export function Overview({ detail }: { detail: EntryDetail }): ReactElement {
   const ready = uses.filter(({ status }) => status === 'active').length
 
   return (
-    <div className="flex flex-col gap-5">
+    <div className="@container flex flex-col gap-5">
       {kind === 'feature' && <FeatureTasks detail={detail} />}
       <Prose title="Purpose" text={entry.purpose} />
       <Prose title="Technical notes" text={entry.technicalNotes} />
@@ -113,7 +113,7 @@ export function Overview({ detail }: { detail: EntryDetail }): ReactElement {
           <WorkflowPicture detail={detail} />
         </Section>
       )}
-      <div className="flex gap-8 *:flex *:min-w-0 *:flex-1 *:flex-col *:gap-5 *:empty:hidden">
+      <div className="flex gap-x-8 gap-y-5 not-has-[section]:hidden @max-xl:flex-col *:flex *:min-w-0 *:flex-1 *:flex-col *:gap-5 *:empty:hidden">
         <div>
           {!isPictured && links(kind === 'feature' ? 'Uses' : 'Depends on', 'feature', uses)}
           {links('Used by', 'feature', usedBy)}
@@ -140,7 +140,7 @@ export function Overview({ detail }: { detail: EntryDetail }): ReactElement {
           </List>
         </div>
       </div>
-      {entry.mermaid && <Verbatim title="Diagram" text={entry.mermaid} />}
+      {entry.mermaid && <Verbatim title="Diagram, as Mermaid text" text={entry.mermaid} />}
       {Object.keys(entry.extra).length > 0 && (
         <Verbatim title="Also imported" text={JSON.stringify(entry.extra, null, 2)} />
       )}

@@ -26,7 +26,7 @@ export function WorkflowPicture({ detail: { entry, uses } }: { detail: EntryDeta
             <button
               key={id}
               type="button"
-              title={link.key}
+              title={`${link.name} (${link.key})`}
               style={style}
               onClick={() => openEntry(entry.projectId, 'feature', link.key)}
               className={clsx(BOX, 'bg-surface hover:border-muted/50')}

@@ -36,7 +36,7 @@ export function LinkLine({ projectId, kind, link, children }: LinkProps): ReactE
   return (
     <button
       type="button"
-      title={link.key}
+      title={`${link.name} (${link.key})`}
       onClick={() => openEntry(projectId, kind, link.key)}
       className="group flex items-center gap-2 text-left"
     >

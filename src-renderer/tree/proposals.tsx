@@ -6,6 +6,7 @@ import { confirmLoss } from '../app/confirm.tsx'
 import { act, call, useRead } from '../data/client.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Capped } from '../ui/Capped.tsx'
+import { Disclosure } from '../ui/Disclosure.tsx'
 import { Badge, Section } from '../ui/layout.tsx'
 import { warn } from './conflicts.tsx'
 import { textOf } from './values.ts'
@@ -107,10 +108,9 @@ export function ProposalCard({
       )}
       {isNew
         ? fields.length > 0 && (
-            <details>
-              <summary className="cursor-default text-muted hover:text-text">Details</summary>
+            <Disclosure summary="Details" className="text-muted hover:text-text">
               <div className="mt-1.5 flex flex-col gap-1.5">{fields}</div>
-            </details>
+            </Disclosure>
           )
         : fields}
     </article>
