@@ -1,39 +1,18 @@
-import { AxeBuilder } from '@axe-core/playwright'
-import type { Page } from '@playwright/test'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { expect, test } from './fixtures/app.ts'
+import { audit } from './fixtures/audit.ts'
 import { card, column } from './fixtures/board.ts'
+import { button } from './fixtures/controls.ts'
 
 test.use({ agents: [] })
 
-/** Once `shown` is there, axe finds nothing in either theme, and nothing on the page is set to move. */
-async function audit(page: Page, shown) {
-  await expect(shown.first()).toBeVisible()
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
-    // The usual mode opens a second page, which Electron cannot.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] })
-    const { violations } = await axe.analyze()
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
-    expect.soft(found, `${shown} in the ${colorScheme} theme`).toEqual([])
-  }
-  const moving = await page.locator('body *').evaluateAll((elements) =>
-    elements
-      .filter((element) => {
-        const { animationName, transitionDuration, scrollBehavior } = getComputedStyle(element)
-        return animationName !== 'none' || transitionDuration !== '0s' || scrollBehavior === 'smooth'
-      })
-      .map(({ className }) => className),
-  )
-  expect.soft(moving, `motion beside ${shown}`).toEqual([])
-}
-
-test('every screen passes axe, and the loop needs no mouse', async ({ forge }) => {
+test('every screen passes axe, and the loop needs no mouse', async ({ forge, sandbox }) => {
   test.slow()
   const { page } = forge
   const key = (keys) => page.keyboard.press(keys)
-  const button = (name) => page.getByRole('button', { name })
   const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')]
-  const sees = (text) => audit(page, main.getByText(text))
+  const sees = (text) => audit(main.getByText(text))
   const announces = (text) =>
     expect(page.locator('[aria-live=polite]').filter({ hasText: text })).toHaveCount(1)
   async function command(words) {
@@ -44,7 +23,7 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge }) =
     await key('Enter')
   }
   async function seesDialog(text) {
-    await audit(page, dialog.getByText(text))
+    await audit(dialog.getByText(text))
     await key('Escape')
     await expect(dialog).toHaveCount(0)
   }
@@ -54,7 +33,7 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge }) =
     await command('Go to Inbox')
     await sees('Nothing needs you')
     await command('Add project')
-    await audit(page, dialog)
+    await audit(dialog)
     await dialog.getByRole('button', { name: 'Try the sample project' }).press('Enter')
     await expect(card(page, 3)).toBeVisible()
     await command('Go to Insights')
@@ -75,7 +54,7 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge }) =
     await key('Enter')
     await sees('My edits are real')
     await expect(main).toBeFocused()
-    await expect(button('Round up')).toBeEnabled()
+    await expect(button(page, /Round up/)).toBeEnabled()
     await key('2')
     await announces('Task 1 awaits your review.')
     await key('ControlOrMeta+3')
@@ -88,11 +67,11 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge }) =
     await sees('Draft')
     await key('r')
     await expect(page.getByLabel('What should change?')).toBeFocused()
-    await audit(page, dialog)
+    await audit(dialog)
     await key('ControlOrMeta+Enter')
-    await button('Review it').press('Enter')
+    await button(page, 'Review it').press('Enter')
     await expect(main).toBeFocused()
-    await button('Approve and land').press('Enter')
+    await button(page, /^Approve and land/).press('Enter')
     await expect(dialog.locator(':focus')).toBeVisible()
     await key('ControlOrMeta+Enter')
     await announces('Task 1 has landed.')
@@ -106,11 +85,11 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge }) =
   await test.step("the board's views and dialogs", async () => {
     await key('x')
     await key('.')
-    await audit(page, page.getByRole('menu'))
+    await audit(page.getByRole('menu'))
     await key('Escape')
     await expect(card(page, 1)).toBeFocused()
     await key('c')
-    await button('Criteria and options').press('Enter')
+    await button(page, 'Criteria and options').press('Enter')
     await seesDialog('Acceptance criteria')
     await expect(card(page, 1)).toBeFocused()
     await key('ControlOrMeta+k')
@@ -136,13 +115,24 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge }) =
     await command('Go to Features')
     await sees('Choose a feature')
     await key('n')
-    await button('Use it').press('Enter')
-    await button('Gates and options').press('Enter')
-    await audit(page, dialog.getByText('Ask me to approve the plan'))
+    await button(page, 'Use it').press('Enter')
+    await button(page, 'Gates and options').press('Enter')
+    await audit(dialog.getByText('Ask me to approve the plan'))
     await key('ControlOrMeta+Enter')
     await sees('Approve revision 1 of the requirements?')
-    await button('Read the requirements').press('Enter')
+    await button(page, 'Read the requirements').press('Enter')
     await sees('Shipping costs $4.90')
+  })
+
+  await test.step('a clone under way', async () => {
+    const silent = createServer().listen(0, '127.0.0.1').unref()
+    await once(silent, 'listening')
+    await forge.pickFolder(sandbox.home)
+    await command('Add project')
+    await dialog.getByLabel('Folder').fill(`http://127.0.0.1:${silent.address().port}/shop.git`)
+    await button(dialog, 'Clone into a folder…').press('Enter')
+    await seesDialog('Connecting…')
+    silent.close()
   })
 
   await test.step('the other screens', async () => {
@@ -156,7 +146,7 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge }) =
       await command(`Go to ${screen}`)
       await sees(text)
     }
-    await button('Add instance').first().press('Enter')
+    await button(page, 'Add instance').first().press('Enter')
     await seesDialog('Arguments')
     await command('Diagnostics')
     await sees('Operations')

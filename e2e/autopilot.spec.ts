@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './fixtures/app.ts'
+import { audit } from './fixtures/audit.ts'
+import { button } from './fixtures/controls.ts'
 import { ask, fail, hang, mcp, say, write } from './fixtures/model.ts'
 import { verdict } from './fixtures/stages.ts'
 
@@ -68,7 +70,6 @@ test('a night over twelve features survives a kill, and its report agrees with t
 }) => {
   test.setTimeout(600_000)
   const slowly = expect.configure({ timeout: 300_000 })
-  const button = (name) => forge.page.getByRole('button', { name, exact: typeof name === 'string' })
   const group = (name) => forge.page.getByRole('region', { name, exact: true })
   const row = (title, name) => group(title).getByRole('article', { name })
   const status = async () => JSON.parse((await forge.cli('autopilot', 'status', '--json')).stdout)
@@ -83,39 +84,39 @@ test('a night over twelve features survives a kill, and its report agrees with t
   const base = shop.git('rev-parse', 'main')
 
   await test.step('the pre-flight lists every failure, and must pass', async () => {
-    await button('Autopilot').click()
-    await button('Pick all 12').click()
-    await forge.page.getByLabel('At once').fill('3')
+    await button(forge.page, 'Autopilot').click()
+    await button(forge.page, 'Pick all 12').click()
+    await forge.page.getByLabel('Tasks at once').fill('3')
     await forge.page.getByLabel('Variables').fill('STRIPE_KEY')
-    await button('Run the pre-flight').click()
+    await button(forge.page, 'Run the pre-flight').click()
     await expect(forge.page.getByText('Mend 2 failures')).toBeVisible()
     await expect(group('Pre-flight')).toContainText(/2 tests failed.*Export STRIPE_KEY/s)
-    await forge.screenshot('autopilot-preflight')
+    await audit(group('Pre-flight'))
     await group('Pre-flight').getByRole('button', { name: 'Project settings' }).click()
     await expect(forge.page.getByRole('region', { name: 'Commands' })).toBeVisible()
     const settings = { ...shop.settings, checks: [check('! grep -r BROKEN --include=*.txt .')] }
     await forge.call('project.update', { projectId, settings })
-    await button('Autopilot').click()
+    await button(forge.page, 'Autopilot').click()
     await forge.page.getByLabel('Variables').clear()
-    await button('Run the pre-flight').click()
-    await button('Start the night').click()
+    await button(forge.page, 'Run the pre-flight').click()
+    await button(forge.page, 'Start the night').click()
   })
 
   await test.step('each role shows live, and goes on after Pause and after a kill', async () => {
     await firstHold
     const stages = group('At work').locator('[aria-current=step]')
     await expect(stages).toHaveText(['Implementer', 'Tester', 'Reviewer'])
-    await forge.screenshot('autopilot-running')
-    await button('Open task #8').click()
-    await button(/#1 Autopilot/).click()
-    await button('Pause').click()
+    await audit(stages)
+    await button(forge.page, 'Open task #8').click()
+    await button(forge.page, /#1 Autopilot/).click()
+    await button(forge.page, 'Pause').click()
     await expect(group('Stopped').getByRole('article')).toHaveCount(3)
     expect((await status()).state).toBe('paused')
-    await button('Resume').click()
+    await button(forge.page, 'Resume').click()
     await secondHold
     await forge.kill()
     await forge.relaunch()
-    await button('Autopilot').click()
+    await button(forge.page, 'Autopilot').click()
     await slowly(group('Morning')).toContainText('waits for your review')
   })
 
@@ -143,22 +144,22 @@ test('a night over twelve features survives a kill, and its report agrees with t
     expect(model.requests.some(({ text }) => text.includes(': Refunds\n'))).toBe(false)
     await expect(group('Defaults taken')).toContainText(/Which currency is the default\?.*EUR/)
     await expect(group('Workflows').getByRole('article')).toHaveText([/Shopping.*passed/])
-    await forge.screenshot('autopilot-report')
     await row('Blocked', 'Payment').getByRole('button', { expanded: false, name: 'Payment' }).click()
     await expect(row('Blocked', 'Payment')).toContainText(/charged twice.*card number is logged/s)
     for (const name of ['Cart', 'Search']) await row('Landed', name).getByRole('button').click()
-    await expect(row('Landed', 'Cart').getByRole('region', { name: 'Forge observed' })).toContainText(
+    await expect(row('Landed', 'Cart').getByRole('group', { name: 'Forge observed' })).toContainText(
       /failed.*test passed/s,
     )
-    await expect(row('Landed', 'Search').getByRole('region', { name: 'The agents say' })).toContainText(
+    await expect(row('Landed', 'Search').getByRole('group', { name: 'The agents say' })).toContainText(
       /can be injected.*It is sound/s,
     )
+    await audit(group('Morning'))
     expect((await forge.cli('task', 'log', '4')).stdout).toContain('All tests pass.')
     expect((await forge.cli('task', 'log', '6')).stdout).toContain('reached a rate limit')
   })
 
   await test.step('the export holds every record', async () => {
-    await button('Export').click()
+    await button(forge.page, 'Export').click()
     await expect(forge.page.getByText(/Wrote \d+ files/)).toBeVisible()
     const exported = (kind) => readdirSync(join(shop.path, '.feat-tree/ralph', kind)).toSorted()
     const tried = FEATURES.filter(({ state }) => state !== 'skipped').map(({ key }) => `${key}.md`)
@@ -173,10 +174,10 @@ test('a night over twelve features survives a kill, and its report agrees with t
   })
 
   await test.step('one review brings it to the base, and the features become active', async () => {
-    await button('Review').click()
-    await button(/Approve and land/).click()
+    await button(forge.page, 'Review').click()
+    await button(forge.page, /Approve and land/).click()
     await expect(forge.page.getByText('Landed on main').first()).toBeVisible()
-    await button('Back').click()
+    await button(forge.page, 'Back').click()
     await expect(group('Morning')).toContainText(`landed as ${shop.git('rev-parse', 'main').slice(0, 7)}`)
     const files = ['README.md', ...BUILT.map(({ name }) => `${name}.txt`)]
     expect(shop.git('ls-files').split('\n')).toEqual(files.toSorted())

@@ -1,4 +1,6 @@
 import { test as base, expect } from './fixtures/app.ts'
+import { audit } from './fixtures/audit.ts'
+import { button } from './fixtures/controls.ts'
 import { startGitHub } from './fixtures/github.ts'
 import { say, write } from './fixtures/model.ts'
 import { createRepository } from './fixtures/repository.ts'
@@ -20,7 +22,6 @@ test('a person sets up pull requests, sees CI fixed, passes on a comment and mer
   sandbox,
 }) => {
   const { page } = forge
-  const button = (name) => page.getByRole('button', { name, exact: typeof name === 'string' })
   const repository = createRepository(undefined, { env: sandbox.env })
   const remote = github.host(repository, sandbox.env)
   github.rules.protected = true
@@ -30,19 +31,19 @@ test('a person sets up pull requests, sees CI fixed, passes on a comment and mer
   const settings = page.getByRole('region', { name: 'GitHub' })
   await settings.getByLabel('Host').fill(github.env.GH_HOST)
   await settings.getByLabel('Token').fill('$MY_TOKEN')
-  await button('Save token').click()
+  await button(page, 'Save token').click()
   await expect(settings).toContainText('comes from $MY_TOKEN')
 
   await forge.pickFolder(repository.path)
-  await button(/^Add project/)
+  await button(page, /^Add project/)
     .first()
     .click()
-  await button('Browse…').click()
+  await button(page, 'Browse…').click()
   await expect(page.getByLabel('Work lands')).toHaveValue('local')
   expect(github.requests).toEqual([])
-  await button('Ask GitHub').click()
-  await expect(page.getByText('Forge proposes landing by pull request.')).toBeVisible()
-  await button(/^Trust and add/).click()
+  await button(page, 'Ask GitHub').click()
+  await audit(page.getByText('Forge proposes landing by pull request.'))
+  await button(page, /^Trust and add/).click()
   await expect(page.getByRole('dialog')).toBeHidden()
 
   const [{ id: projectId }] = (await forge.call('overview')).projects
@@ -53,7 +54,7 @@ test('a person sets up pull requests, sees CI fixed, passes on a comment and mer
   await forge.call('task.wait', { taskId, status: 'review' })
   const card = page.getByRole('article').filter({ hasText: 'Add a cart' })
   await card.click()
-  await button(/^Approve and open PR/).click()
+  await button(page, /^Approve and open PR/).click()
   const pull = page.getByRole('region', { name: 'Pull request' })
   await expect(pull).toContainText('Waits for CI to start')
   await page.keyboard.press('Escape')
@@ -61,32 +62,35 @@ test('a person sets up pull requests, sees CI fixed, passes on a comment and mer
   await card.click()
 
   github.setCi(github.head(1), 'failure', { log: '##[error]cart is empty' })
-  await button('Check now').click()
+  await button(page, 'Check now').click()
   await expect(pull.getByRole('group')).toContainText('Waits for CI', { timeout: 60_000 })
   github.setCi(github.head(1), 'success', { name: 'lint' })
   github.setCi(github.head(1), 'success')
-  await button('Check now').click()
+  await button(page, 'Check now').click()
   await expect(pull.getByRole('group')).toContainText('Fixed')
-  await button('Review it').click()
-  await expect(button(/^Approve for the PR/)).toBeVisible()
+  await pull.getByText('CI fix, try 1').click()
+  await audit(pull.getByText('cart is empty'))
+  await button(page, 'Review it').click()
+  await expect(button(page, /^Approve for the PR/)).toBeVisible()
 
   github.comment(1, 'line', 'reviewer', '<b>Name</b> it. <!-- unseen on GitHub -->', {
     path: 'cart.js',
     line: 1,
   })
-  await button('Comments…').click()
+  await button(page, 'Comments…').click()
   await page.getByLabel('<b>Name</b> it. <!-- unseen on GitHub -->').check()
-  await button(/^Send to the agent/).click()
+  await audit(page.getByRole('dialog'))
+  await button(page, /^Send to the agent/).click()
   await expect(page.getByRole('region', { name: 'Revision 3' })).toBeVisible({ timeout: 60_000 })
-  await button('Review it').click()
-  await button(/^Approve for the PR/).click()
-  await expect(button('Merge without green CI…')).toBeVisible()
+  await button(page, 'Review it').click()
+  await button(page, /^Approve for the PR/).click()
+  await expect(button(page, 'Merge without green CI…')).toBeVisible()
   github.setCi(github.head(1), 'pending')
-  await button('Check now').click()
-  await expect(button('Turn auto-merge on')).toBeVisible()
+  await button(page, 'Check now').click()
+  await expect(button(page, 'Turn auto-merge on')).toBeVisible()
   github.setCi(github.head(1), 'success')
-  await button('Check now').click()
-  await button(`Merge ${github.head(1).slice(0, 7)}`).click()
+  await button(page, 'Check now').click()
+  await button(page, `Merge ${github.head(1).slice(0, 7)}`).click()
   await expect(pull).toContainText('Merged')
   expect(remote.git('ls-tree', '--name-only', 'main')).toBe('README.md\ncart.js\nfix.js\nname.js')
 })

@@ -1,4 +1,5 @@
 import { test as base, expect } from './fixtures/app.ts'
+import { audit } from './fixtures/audit.ts'
 import { startGitHub } from './fixtures/github.ts'
 import { hang, mcp, write } from './fixtures/model.ts'
 import { planned, stageScripts } from './fixtures/stages.ts'
@@ -97,6 +98,7 @@ test('a sentence becomes a merged pull request, across a crash', async ({
   await test.step('the plan is edited, and its tasks land on the branch', async () => {
     await forge.page.getByRole('button', { name: 'Edit', exact: true }).last().click()
     await dialog().getByLabel('Title').last().fill('Screen')
+    await audit(dialog())
     await submit('Save as a new revision')
     await press('Approve revision 2')
     await building.reached

@@ -25,7 +25,6 @@ test("the lines in Settings work, and the SDK's client drives forge mcp", async 
       )
     await page.getByRole('button', { name: 'Copy the line for Codex' }).click()
     await expect(page.getByText('Copied.')).toBeVisible()
-    await forge.screenshot('mcp-settings')
     expect((await shell('claude mcp list')).stdout).toMatch(/forge: .*Connected/)
     expect(JSON.parse((await shell('codex mcp get forge --json')).stdout).transport.command).toBe(launcher)
     const outside = await shell({ cwd: sandbox.home, reject: false })(`${launcher} mcp`)
@@ -139,15 +138,12 @@ test("a person sees an agent's lookups, its reply to a comment and its proposed 
   await expect(page.getByRole('article', { name: 'Comment on line 1' })).toContainText(
     'Claude saysIt is filled at sign-in.',
   )
-  await forge.screenshot('mcp-reply')
   await page.getByText('Activity', { exact: true }).click()
   await expect(page.getByRole('log')).toContainText('Looked up AUTH.passkeys')
   await expect(page.getByRole('log')).toContainText('Briefed Claude')
-  await forge.screenshot('mcp-activity')
 
   await page.getByText('Inbox', { exact: true }).click()
   await expect(page.getByText('Once everyone has a passkey.').first()).toBeVisible()
-  await forge.screenshot('mcp-proposal')
   await page.getByRole('button', { name: /Drop it/ }).click()
   await expect
     .poll(async () => (await forge.call('task.show', { projectId, number: 2 })).status)

@@ -1,6 +1,8 @@
 import { chmodSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './fixtures/app.ts'
+import { audit } from './fixtures/audit.ts'
+import { button } from './fixtures/controls.ts'
 import { hang, say, write } from './fixtures/model.ts'
 import { inFolder } from './fixtures/repository.ts'
 
@@ -8,7 +10,6 @@ const steps = (count) =>
   Array.from({ length: count }, (_, line) => `export const step${line + 1} = 'part ${line + 1}'\n`).join('')
 const picture = (colour) =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"><rect width="40" height="30" fill="${colour}"/></svg>\n`
-const button = (scope, name) => scope.getByRole('button', { name, exact: typeof name === 'string' })
 const fileIn = (page, path) => page.getByRole('region', { name: path, exact: true })
 const numberOf = (file, line) => file.locator(`[data-line="${line}"][data-change=added] > div`)
 
@@ -141,7 +142,7 @@ test('a person comments on lines, sees what changed since, hears a second opinio
   await test.step('an unticked criterion asks once, and the edited message lands', async () => {
     await panel.getByLabel(criteria[0]).click()
     await panel.getByRole('textbox', { name: 'Landing message' }).fill('End idle sessions')
-    await forge.screenshot('review')
+    await audit(panel)
     const { candidate } = await forge.call('task.get', { taskId: id })
     await button(panel, `Approve and land ${candidate.slice(0, 7)}`).click()
     await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([criteria[1]])
@@ -219,8 +220,6 @@ test('no kind of change hides, and nothing unseen or unreadable can be approved'
   for (const [path, text] of Object.entries(shown)) {
     await page.getByRole('navigation', { name: 'Changed files' }).getByTitle(path, { exact: true }).click()
     await expect(fileIn(page, path)).toContainText(text)
-    if (path === '.github/workflows/ci.yml' || path === 'gone.js')
-      await forge.screenshot(`odd-${path.slice(-2)}`)
   }
   await expect(fileIn(page, 'package-lock.json')).not.toContainText('locked')
 

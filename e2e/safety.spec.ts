@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from './fixtures/app.ts'
+import { audit } from './fixtures/audit.ts'
 import { appCommand } from './fixtures/launch.ts'
 import { say, write } from './fixtures/model.ts'
 
@@ -57,7 +58,6 @@ test('markup and escape codes stay text in the window, the tray, notifications a
   await staysText(MARKUP)
   await page.getByRole('main').getByText(MARKUP).first().click()
   await staysText(file)
-  await forge.screenshot('odd-text')
   await page.getByRole('main').getByText('Activity', { exact: true }).click()
   await staysText('Image: picture')
 })
@@ -78,7 +78,7 @@ test('Diagnostics retries and reports, and a damaged database is restored', asyn
     await page.getByRole('button', { name: 'Check and back up now' }).click()
     await expect(page.getByText('On request')).toBeVisible()
     await operation.getByText('Output').click()
-    await forge.screenshot('diagnostics')
+    await audit(operation)
 
     const saved = join(sandbox.home, 'report.txt')
     await app.evaluate(({ dialog }, filePath) => {
@@ -91,8 +91,6 @@ test('Diagnostics retries and reports, and a damaged database is restored', asyn
       .toMatch(/Sending \[redacted\] failed/)
     await page.getByRole('button', { name: 'Save a report' }).click()
     await expect(page.getByRole('dialog')).toContainText('Sending … failed')
-    await forge.resize(1024, 700)
-    await forge.screenshot('report')
     await page.getByRole('button', { name: 'Save…' }).click()
     await expect(page.getByText(`Saved ${saved}`)).toBeVisible()
     expect(readFileSync(saved, 'utf8')).toContain('prepare #1 failed')

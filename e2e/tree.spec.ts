@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from './fixtures/app.ts'
+import { audit } from './fixtures/audit.ts'
 import { mcp, say, write } from './fixtures/model.ts'
 
 async function openShop(forge, files = {}) {
@@ -44,6 +45,7 @@ test('a large tree is imported, walked, searched, edited and exported', async ({
   await go('Features')
   await press('Import .feat-tree')
   await expect(region('What was odd')).toContainText('paused')
+  await audit(dialog)
   await press('Import', dialog)
   await press('Close', dialog)
 
@@ -90,6 +92,7 @@ test('a large tree is imported, walked, searched, edited and exported', async ({
     await go('Inbox')
     await press('Settle the conflict')
     await expect(region('Conflict')).toContainText(/Theirs.*Mine/)
+    await audit(region('Conflict'))
     await press('Use this')
     await expect(region('Conflict')).toBeHidden()
     expect((await entry('ORDER.partial')).description).toBe('Mine.')
@@ -126,8 +129,8 @@ test('a large tree is imported, walked, searched, edited and exported', async ({
 
   await press('Tree actions')
   await page.getByRole('menuitem', { name: 'Export' }).click()
-  await press('Export now')
-  await expect(region('Last export')).toContainText('FEATURES.md')
+  await press('Export', dialog)
+  await expect(page.getByText('Wrote 3 files to .feat-tree/.')).toBeVisible()
   expect(shop.read('.feat-tree/FEATURES.md')).toContain('ORDER.partial')
 })
 
@@ -160,6 +163,7 @@ test('agents propose, and the tree changes when a person accepts or lands', asyn
     await expect(region('Decision')).toBeVisible()
     await press('Back')
     await press('Map the codebase', region('Under way'))
+    await audit(proposals.getByRole('article'))
     await press('Accept the 1 with high confidence')
     await press('Drop A guess')
     await page.getByRole('dialog').getByRole('button', { name: 'Drop' }).click()
@@ -213,6 +217,7 @@ test('agents propose, and the tree changes when a person accepts or lands', asyn
     await press('Read the')
     await expect(page.getByRole('heading', { name: 'One key per device' })).toBeVisible()
     await expect(region('Proposed changes')).toContainText('AUTH.passkeys')
+    await audit(region('Proposed changes'))
     await press('Approve revision 1')
     await press('Open the tree')
     await expect(item(/Passkeys/)).toBeVisible()
