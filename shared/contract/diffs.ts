@@ -44,4 +44,6 @@ export const diffMethods = {
   'comment.edit': takes({ ...ofComment, body: prose }).returns(),
   'comment.resolve': takes({ ...ofComment, resolved: z.boolean() }).returns(),
   'comment.delete': takes(ofComment).returns(),
+  /** Undoes `comment.delete`, for a comment that had words. */
+  'comment.undelete': takes(ofComment).returns<ReviewComment>(),
 }

@@ -119,6 +119,23 @@ test('a comment begun while a candidate is being recorded is not left on the wro
   expect(await places()).toEqual(['a.txt 10-10 outdated'])
 })
 
+test('a deleted comment comes back as it was, or as outdated if a revision came between', async () => {
+  const { taskId, call, revise, comment, places } = await reviewing()
+  const commentId = await comment(10, 10)
+  sendDraftComments(taskId)
+  const before = await call('comment.list')
+  await call('comment.delete', { commentId })
+  expect(await places()).toEqual([])
+  await call('comment.undelete', { commentId })
+  expect(await call('comment.list')).toEqual(before)
+  await expect(call('comment.undelete', { commentId })).rejects.toThrow('no longer')
+
+  await call('comment.delete', { commentId })
+  await revise({ 'a.txt': `top\n${FIRST}` })
+  await call('comment.undelete', { commentId })
+  expect(await places()).toEqual(['a.txt 10-10 outdated'])
+})
+
 test('drafts go to the agent once, with their lines, and are then fixed', async () => {
   const { taskId, call, comment } = await reviewing()
   const commentId = await comment(9, 10, { body: 'Use digits. ' })

@@ -5,8 +5,9 @@ import { Problem } from '#shared/problem.ts'
 import { type Candidate, linesOf, type ReviewComment } from '#shared/review.ts'
 import { changedFiles, hunksOf, readBlob } from '../git/diff.ts'
 import type { Handlers } from '../handlers.ts'
-import { get, insert, latest, ofTask, remove, update } from '../store/rows.ts'
+import { find, get, insert, latest, ofTask, remove, update } from '../store/rows.ts'
 import { all } from '../store/store.ts'
+import type { Rows } from '../store/tables.ts'
 
 /** The most that is read of one file, to quote it or to show it. */
 export const MAX_BLOB_BYTES = 16 * 1024 * 1024
@@ -15,6 +16,9 @@ export const MAX_BLOB_BYTES = 16 * 1024 * 1024
 const MAX_QUOTE_CHARS = 4000
 
 type Place = Pick<ReviewComment, 'path' | 'startLine' | 'endLine' | 'outdated'>
+
+/** What Undo can bring back while Forge runs, each with the candidate that its lines were counted in. */
+const deleted = new Map<number, { comment: Rows['comments']; candidateId?: number }>()
 
 export function repositoryOf(taskId: number): string {
   return get('projects', get('tasks', taskId).projectId).path
@@ -75,7 +79,22 @@ export const commentHandlers: Handlers<Extract<keyof typeof diffMethods, `commen
     update('comments', commentId, { state: resolved ? 'resolved' : 'sent' })
   },
 
-  'comment.delete': ({ commentId }) => remove('comments', commentId),
+  'comment.delete': ({ commentId }) => {
+    const comment = find('comments', commentId)
+    remove('comments', commentId)
+    if (comment?.body.trim())
+      deleted.set(commentId, { comment, candidateId: latest('candidates', comment.taskId)?.id })
+  },
+
+  'comment.undelete': ({ commentId }) => {
+    const kept = deleted.get(commentId)
+    if (!kept) throw new Problem('That comment can no longer be brought back. Write it again.')
+    const { comment, candidateId } = kept
+    const outdated = comment.outdated || latest('candidates', comment.taskId)?.id !== candidateId
+    const restored = insert('comments', { ...comment, outdated })
+    deleted.delete(commentId)
+    return restored
+  },
 }
 
 function forAgent(comment: ReviewComment): string {

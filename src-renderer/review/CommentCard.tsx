@@ -2,13 +2,13 @@ import { Trash2 } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
 import { shortId } from '#shared/format.ts'
 import { linesOf, type ReviewComment } from '#shared/review.ts'
-import { confirmLoss } from '../app/confirm.tsx'
-import { act, call } from '../data/client.ts'
+import { act } from '../data/client.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { TextArea } from '../ui/fields.tsx'
 import { Badge } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { isPress } from '../ui/shortcuts.tsx'
+import { toast } from '../ui/toasts.tsx'
 import { Spelled } from './CodeText.tsx'
 import { patchComment } from './reads.ts'
 import { useView } from './view.ts'
@@ -28,18 +28,16 @@ export function CommentCard({ taskId, comment, apart }: CommentCardProps): React
     box.current?.focus()
     useView.setState({ begun: null })
   }, [commentId])
-  const forget = (): void => patchComment(taskId, commentId, null)
-  const remove = (): void =>
-    comment.body.trim()
-      ? confirmLoss({
-          title: 'Delete this comment?',
-          text: comment.body,
-          label: 'Delete',
-          run: () => call('comment.delete', { commentId }).then(forget),
-        })
-      : act('comment.delete', { commentId }, forget)
-  const resolved = state === 'resolved'
   const place = `${comment.side === 'old' ? 'removed ' : ''}${linesOf(comment)}`
+  const undo = (): void =>
+    act('comment.undelete', { commentId }, (restored) => patchComment(taskId, commentId, restored))
+  const remove = (): void =>
+    act('comment.delete', { commentId }, () => {
+      patchComment(taskId, commentId, null)
+      if (comment.body.trim())
+        toast({ text: `Deleted the comment on ${place}.`, action: { label: 'Undo', run: undo } })
+    })
+  const resolved = state === 'resolved'
   return (
     <article
       aria-label={`Comment on ${place}`}
