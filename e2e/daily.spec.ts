@@ -103,8 +103,22 @@ test('a cloned project takes tasks in, and the keyboard reaches everything', asy
     const before = await width()
     await page.getByRole('separator').press('ArrowLeft')
     await expect.poll(width).toBe(before + 16)
+    const stored = (added = []) =>
+      page.evaluate(async (keys) => {
+        const result = (request) =>
+          new Promise((resolve) => (request.onsuccess = () => resolve(request.result)))
+        const database = await result(indexedDB.open('keyval-store'))
+        const store = database.transaction('keyval', 'readwrite').objectStore('keyval')
+        for (const key of keys) store.put([], key)
+        return result(store.getAllKeys())
+      }, added)
+    const abandoned = ['message:99', 'task:1:99', 'task:9:new', 'feature:1:99', 'feature:9:new']
+    await stored([...abandoned, 'task:1:new', 'task:1:2'])
     page = await forge.relaunch()
     await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Half a thought')
+    await expect
+      .poll(stored, 'only the files of drafts whose owner is gone are removed')
+      .toEqual(['message:3', 'task:1:2', 'task:1:new'])
     await expect(page.getByRole('list', { name: 'Attachments' })).toHaveText('sketch.png')
     expect(await width()).toBe(before + 16)
   })
