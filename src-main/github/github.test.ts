@@ -367,6 +367,11 @@ test('Forge proposes a way of landing, lists issues, and gives a token only to i
     [2, 'bug'],
     [3, 'bug'],
   ])
+  const stored = get('projects', project.projectId)
+  project.git('remote', 'add', 'backup', project.path)
+  await expect(
+    listOpenIssues({ ...stored, settings: { ...stored.settings, remote: 'backup' } }),
+  ).rejects.toThrow('backup is not on GitHub. Choose one that is under Remote')
 
   // As gh does, this one answers with the Enterprise variable for any host.
   const gh = join(process.env.HOME, '..', 'bin', 'gh')

@@ -14,7 +14,10 @@ interface Issue {
 /** The open issues of the project's remote, oldest first. GitHub counts pull requests among them; this does not. */
 export async function listOpenIssues({ path, settings }: Project, signal?: AbortSignal): Promise<Issue[]> {
   const address = await addressOf(path, settings.remote)
-  if (!address) throw new Problem(`The remote ${settings.remote} is not on GitHub.`)
+  if (!address)
+    throw new Problem(
+      `The remote ${settings.remote} is not on GitHub. Choose one that is under Remote in the project's settings, or import the issues from a file.`,
+    )
   const { paginate, at } = await connect(address, signal)
   const issues = await paginate('GET /repos/{owner}/{repo}/issues', {
     ...at,
