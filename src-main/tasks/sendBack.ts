@@ -21,6 +21,8 @@ export interface Fault {
   output: string
   /** What the agent is to do about it. */
   instruction: string
+  /** What a person is told in its place, if those words suit only an agent. */
+  advice?: string
   /** What a person can do besides sending it back. */
   options?: DecisionOption[]
   /** Why the agent is not the one to ask, if it is not. */
@@ -31,7 +33,7 @@ export interface Fault {
 export function sendBack(taskId: number, fault: Fault): void {
   const task = get('tasks', taskId)
   if (task.intent !== 'start') return
-  const { topic, title, output, instruction, options = [], notTheAgents } = fault
+  const { topic, title, output, instruction, advice = instruction, options = [], notTheAgents } = fault
   const instance = task.mode === 'agent' ? instanceOf(task) : undefined
   const text = `${title}. ${instruction}\n\n${output}`
   const spent = !hasTriesLeft(task)
@@ -51,7 +53,7 @@ export function sendBack(taskId: number, fault: Fault): void {
   raise(taskId, {
     kind: 'failure',
     title,
-    why: notTheAgents ?? (spent ? `The agent has failed ${task.fixAttempts + 1} times.` : instruction),
+    why: notTheAgents ?? (instance && spent ? `The agent has failed ${task.fixAttempts + 1} times.` : advice),
     detail: output,
     options: [fix, ...options, CANCEL],
     words: replyBox(task),

@@ -46,6 +46,9 @@ test('after three tries it goes to the person, who needs a recorded reason to la
 test('an override holds for the reviewed tree only', async () => {
   const { shop } = await setUp([NO_BUG])
   const task = await shop.byHand('Cart', { cart: 'bug\n' })
+  expect((await task.decision()).why, 'a person gets words meant for them').toContain(
+    'choose Ready for review',
+  )
   await task.answer('Review it anyway')
   const tip = shop.commit({ other: 'x' })
   await task.approve({ override: 'Known flake' })

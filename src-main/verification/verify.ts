@@ -22,6 +22,7 @@ export function faultOf(red: Result[], where: string): Fault {
     topic: 'check',
     title: `Check failed: ${red.map(({ name }) => name).join(', ')} on ${where}`,
     instruction: 'Fix the cause, and do not weaken the check.',
+    advice: 'The check is required. Once the cause is fixed, choose Ready for review to run it again.',
     output: red.map(({ command, output }) => `$ ${command}\n${output}`).join('\n\n'),
     options: [{ label: 'Review it anyway', choice: { action: 'dismiss' } }],
   }
