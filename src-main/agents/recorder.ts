@@ -79,6 +79,12 @@ export class Recorder {
     waiting.add(this)
   }
 
+  /** Agents announce a call before they ask for it, and the wait for the answer is no part of its duration. */
+  restartClock(callId: string): void {
+    const known = this.#calls.get(callId)
+    if (known) known.startedAt = Date.now()
+  }
+
   /** Writes what has changed. Anything that must stand after it in the activity calls this first. */
   flush(): void {
     if (!waiting.has(this)) return

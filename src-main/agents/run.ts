@@ -50,7 +50,10 @@ export class Run {
     this.#revoke = admitted.revoke
     this.#session = strategy.open(admitted.launch, {
       emit: (event) => this.#receive(event),
-      permit: (permission, signal) => permit(this.#caughtUp(), permission, signal),
+      permit: (permission, signal, call) =>
+        permit(this.#caughtUp(), permission, signal).finally(
+          () => call && this.#turn?.recorder.restartClock(call),
+        ),
       ask: (question, signal) => ask(this.#caughtUp(), question, signal),
       show: (terminal) =>
         showTerminal(taskTerminal(taskId, 'agent'), terminal, { taskId, kind: 'agent', url: null }),

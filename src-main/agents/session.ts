@@ -180,7 +180,7 @@ export class PipedSession implements Session {
     const verdict: Verdict | null =
       isReadOnly(this.#launch) && permission.kind === 'edit'
         ? { allow: false, reason: 'This run is read-only. Change no files.' }
-        : await this.#request(request, (signal) => this.#host.permit(permission, signal))
+        : await this.#request(request, (signal) => this.#host.permit(permission, signal, call))
     if (call && verdict?.allow === false) this.#deniedCalls.add(call)
     return verdict
   }

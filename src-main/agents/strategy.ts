@@ -26,7 +26,8 @@ export type Verdict = { allow: true } | { allow: false; reason: string }
  */
 export interface Host {
   emit(event: AgentEvent): void
-  permit(permission: Permission, signal: AbortSignal): Promise<Verdict>
+  /** `call` is the id of the tool call that waits for the verdict, where the agent names it. */
+  permit(permission: Permission, signal: AbortSignal, call?: string): Promise<Verdict>
   /** Resolves to the chosen labels joined by commas, or to the person's own words. */
   ask(question: Question, signal: AbortSignal): Promise<string>
   /** Shows the Run's terminal to the person. */

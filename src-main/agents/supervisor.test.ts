@@ -154,6 +154,10 @@ describe('permissions', () => {
       run('npm pkg get name; npm cache verify'),
       write('a', 'a\n'),
     ])
+    await task.decision()
+    const [now, hour] = [Date.now, 3_600_000]
+    const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + hour)
+    onTestFinished(() => clock.mockRestore())
     await task.answer('Always allow')
     expect((await task.decision()).detail).toBe('npm pkg get name; npm cache verify')
     await task.answer('Leave the cache alone')
@@ -165,6 +169,9 @@ describe('permissions', () => {
     expect(model.requests.at(-1)?.text).toContain('Leave the cache alone')
     const decisions = (await task.activity()).filter(({ type }) => type === 'decision')
     expect(decisions.map(({ resolution }) => resolution.by)).toEqual(['person', 'rule', 'person'])
+    const command = (await task.activity()).find(({ type }) => type === 'tool')
+    expect(command.call.target).toBe('npm pkg get name')
+    expect(command.durationMs, 'the wait for the answer is not counted').toBeLessThan(hour)
   })
 
   test('an edit that leaves the worktree through a link, or changes agent settings, asks', async () => {
