@@ -42,6 +42,13 @@ export function TaskGraph({
       </Empty>
     )
   }
+  if (edges.length === 0) {
+    return (
+      <Empty icon={Workflow} title="No matching task has a dependency">
+        Change or clear the filter to see the others.
+      </Empty>
+    )
+  }
   const tasks = new Map(graph.tasks.map((task) => [String(task.id), task]))
   return (
     <>

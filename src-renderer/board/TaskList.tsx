@@ -47,7 +47,7 @@ function Row({ card, isFirst, showsStatus }: Placing & { card: Card }): ReactEle
       <span className="max-w-32 truncate text-sm text-muted empty:hidden">
         {!showsStatus && card.feature?.name}
       </span>
-      <div className="w-56 shrink-0 empty:hidden">
+      <div className="w-48 shrink-0 empty:hidden xl:w-56">
         {card.decision ? (
           <p className="truncate text-sm text-needs">
             {card.decision.title}
@@ -59,7 +59,7 @@ function Row({ card, isFirst, showsStatus }: Placing & { card: Card }): ReactEle
           sign && <SignLine sign={sign} />
         )}
       </div>
-      <span className="w-20 shrink-0 truncate text-sm text-muted">
+      <span className="w-16 shrink-0 truncate text-sm text-muted xl:w-20">
         {card.facts.mode === 'agent' && card.agent}
       </span>
       <span className="w-20 shrink-0 text-right">{!!card.size?.files && <LineCounts {...card.size} />}</span>

@@ -129,7 +129,9 @@ export function InboxScreen(): ReactElement {
         {!!items?.length && (
           <>
             <span className="flex-1 text-muted">{items.length} waiting</span>
-            <span className="text-sm text-muted">J K to move · 1–9 to answer · Enter to open</span>
+            <span className="text-sm text-muted">
+              J K to move · {items.some(({ decision }) => decision) && '1–9 to answer · '}Enter to open
+            </span>
           </>
         )}
       </TopBar>

@@ -43,9 +43,11 @@ export function OpenMenu({
 }
 
 function Items({ items, anchor }: { items: MenuItem[]; anchor?: Element }): ReactElement {
+  // From its end, the menu of a narrow card would cover the sidebar, and a row's would be far from its title.
+  const align = anchor?.matches('article') ? 'start' : 'end'
   return (
     <Base.Portal role="region" aria-label="Open menu">
-      <Base.Positioner anchor={anchor} align="end" sideOffset={4}>
+      <Base.Positioner anchor={anchor} align={align} sideOffset={4}>
         <Base.Popup className="min-w-44 rounded-lg border border-muted/40 bg-surface p-1 shadow-lg outline-none">
           {items.map(({ label, icon: Icon, run }) => (
             <Base.Item
