@@ -15,7 +15,7 @@ import type { StoredCandidate } from '../reviews/current.ts'
 import { get, insert, update } from '../store/rows.ts'
 import { transaction } from '../store/store.ts'
 import { note } from '../tasks/activity.ts'
-import { sendBack } from '../tasks/sendBack.ts'
+import { conflictsWith, sendBack } from '../tasks/sendBack.ts'
 import { holdMerge } from './merge.ts'
 import { change, pullRequestOf, type PullRequestRecord } from './records.ts'
 import { fetchTarget } from './target.ts'
@@ -100,12 +100,6 @@ export const takeIn: Perform<'pull'> = async ({ taskId }, signal) => {
     if (get('tasks', taskId).intent !== 'start') return
     withdraw(taskId, 'Others pushed to the branch')
     if (conflicts.length === 0) return enqueue('capture', task, { for: 'files' })
-    sendBack(taskId, {
-      topic: 'worktree',
-      title: 'Conflicts with what others pushed',
-      instruction:
-        'Resolve these files so that both sides keep their intent, remove the conflict markers, and leave the commit to Forge.',
-      output: conflicts.join('\n'),
-    })
+    sendBack(taskId, conflictsWith('what others pushed', conflicts))
   }
 }

@@ -11,7 +11,7 @@ import { fetchTarget } from '../github/target.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { get, latest, update } from '../store/rows.ts'
 import { note } from '../tasks/activity.ts'
-import { sendBack } from '../tasks/sendBack.ts'
+import { conflictsWith, sendBack } from '../tasks/sendBack.ts'
 import { transplant } from './transplant.ts'
 
 /** Merges the target into the task's branch. Conflicts stay in the files, for the agent or the person. */
@@ -61,11 +61,6 @@ export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, atte
     )
     update('tasks', taskId, { intent: 'start' })
     if (conflicts.length === 0) return enqueue('capture', task, { for: 'files' })
-    sendBack(taskId, {
-      topic: 'worktree',
-      title: `Conflicts with ${target}`,
-      instruction: `The merge is open in the worktree. Resolve these files so that both sides keep their intent, remove the conflict markers, and leave the commit to Forge.`,
-      output: conflicts.join('\n'),
-    })
+    sendBack(taskId, conflictsWith(target, conflicts))
   }
 }

@@ -120,6 +120,7 @@ export const capture: Perform<'capture'> = async ({ taskId, intent }, signal) =>
         : {
             title: 'A git hook refused the commit',
             instruction: 'Fix what it reports, and leave the hook as it is.',
+            advice: 'Once what it reports is fixed, try again.',
             output: result.output,
           }
     return () =>

@@ -29,6 +29,17 @@ export interface Fault {
   notTheAgents?: string
 }
 
+export function conflictsWith(other: string, files: string[]): Fault {
+  const resolve = 'The merge is open in the worktree. Resolve these files'
+  return {
+    topic: 'worktree',
+    title: `Conflicts with ${other}`,
+    instruction: `${resolve} so that both sides keep their intent, remove the conflict markers, and leave the commit to Forge.`,
+    advice: `${resolve}, then choose Ready for review.`,
+    output: files.join('\n'),
+  }
+}
+
 /** Returns a fault to the agent, three times at most, and then to the person. */
 export function sendBack(taskId: number, fault: Fault): void {
   const task = get('tasks', taskId)

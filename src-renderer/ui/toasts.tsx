@@ -13,15 +13,17 @@ interface Toast {
 /** Long enough to read an error and its remedy, or to reach for Undo. */
 const SHOWN_MS = 9000
 
-const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
+const useToasts = create<{ toasts: (Toast & { key: string })[] }>(() => ({ toasts: [] }))
 
 function dismiss(gone: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== gone) }))
 }
 
-export function toast(added: Toast): void {
+export function toast(said: Toast): void {
+  // A message that repeats takes its own place, but no Undo takes that of another.
+  const added = { ...said, key: said.action ? crypto.randomUUID() : said.text }
   useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter(({ text }) => text !== added.text).slice(-2), added],
+    toasts: [...toasts.filter(({ key }) => key !== added.key).slice(-2), added],
   }))
   setTimeout(() => dismiss(added), SHOWN_MS)
 }
@@ -37,7 +39,7 @@ export function Toasts(): ReactElement {
     >
       {toasts.map((shown) => (
         <div
-          key={shown.text}
+          key={shown.key}
           className={clsx(
             'flex max-w-xl items-center gap-2 rounded-lg border py-1.5 pr-1.5 pl-3 shadow-lg',
             shown.tone ? 'border-fail/40 bg-fail-bg text-fail' : 'bg-surface',
