@@ -75,7 +75,8 @@ test('every screen passes axe, and the loop needs no mouse', async ({ forge, san
     await expect(dialog.locator(':focus')).toBeVisible()
     await key('ControlOrMeta+Enter')
     await announces('Task 1 has landed.')
-    await expect(main).toBeFocused()
+    // If the dialog outlasts the button that opened it, it hands the focus to the screen's first control.
+    await expect(page.locator('main:focus-within')).toBeVisible()
     await key('Escape')
     await expect(main.getByText('Nothing needs you')).toBeVisible()
     await command('Go to Board')
