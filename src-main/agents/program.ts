@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { execa } from 'execa'
 import { whichCommand } from 'which-command'
 import type { DriverId } from '#shared/agent.ts'
 import { type Environment, loginEnvironment } from '../processes/environment.ts'
@@ -37,6 +36,7 @@ async function findDriver(id: DriverId): Promise<string | null> {
 export async function detectDriver(id: DriverId): Promise<{ path: string | null; version: string | null }> {
   const path = await findDriver(id)
   if (!path) return { path, version: null }
+  const { execa } = await import('execa')
   const { stdout, failed } = await execa(path, ['--version'], {
     cwd: homedir(),
     env: await loginEnvironment(),

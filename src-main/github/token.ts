@@ -1,5 +1,4 @@
 import { homedir } from 'node:os'
-import { execa } from 'execa'
 import { conceal } from '../diagnostics/redaction.ts'
 import { loginEnvironment } from '../processes/environment.ts'
 import { appSettings } from '../projects/settings.ts'
@@ -18,6 +17,7 @@ export async function tokenFor(host: string): Promise<string | null> {
   const exported = isCloud(host) ? GH_TOKEN || GITHUB_TOKEN : GH_ENTERPRISE_TOKEN || GITHUB_ENTERPRISE_TOKEN
   // A variable names no host, and a remote can be anybody's server. gh is run without them for that reason.
   if (exported && (host === 'github.com' || host === env['GH_HOST']?.toLowerCase())) return exported
+  const { execa } = await import('execa')
   const { stdout, failed } = await execa('gh', ['auth', 'token', `--hostname=${host}`], {
     cwd: homedir(),
     env,

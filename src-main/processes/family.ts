@@ -1,6 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { setTimeout } from 'node:timers/promises'
-import { execa } from 'execa'
 import { dataFolder } from '../workspace.ts'
 import type { Environment } from './environment.ts'
 import { listProcesses, MARK, type ProcessEntry } from './table.ts'
@@ -77,8 +76,10 @@ export class Family {
 
   /** Ends every member, politely at first, and resolves when none is left. */
   async end(): Promise<void> {
-    if (process.platform === 'win32' && this.#leader) {
-      await execa('taskkill', ['/pid', String(this.#leader), '/t', '/f'], { reject: false })
+    const leader = this.#leader
+    if (process.platform === 'win32' && leader) {
+      const { execa } = await import('execa')
+      await execa('taskkill', ['/pid', String(leader), '/t', '/f'], { reject: false })
     }
     const started = performance.now()
     const asked = new Set<number>()

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
-import { execa } from 'execa'
 
 /** The variable by which a process, and everything it starts, is known as Forge's. */
 export const MARK = 'FORGE_PROCESS'
@@ -39,6 +38,7 @@ function fromProc(pid: string): ProcessEntry[] {
 
 async function fromPs(): Promise<ProcessEntry[]> {
   const args = ['-xEww', '-o', 'pid=,ppid=,pgid=,state=,lstart=,command=']
+  const { execa } = await import('execa')
   const { stdout } = await execa('/bin/ps', args, { lines: true, env: { LC_ALL: 'C' } })
   return stdout.flatMap((line) => {
     const [pid, parent, group, state, ...rest] = line.trim().split(/\s+/)

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { mkdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { execa } from 'execa'
 import PQueue from 'p-queue'
 import type { Backup } from '#shared/contract/diagnostics.ts'
 import { messageOf, Problem } from '#shared/problem.ts'
@@ -48,6 +47,7 @@ export async function checkAndCopy(
   paths: [source: string, copy?: string],
   signal?: AbortSignal,
 ): Promise<void> {
+  const { execa } = await import('execa')
   const { stdout, stderr, failed } = await execa(
     process.execPath,
     ['--no-warnings', COPIER, ...(paths as string[])],

@@ -1,4 +1,3 @@
-import { execa } from 'execa'
 import getPort from 'get-port'
 import { partsOf } from '#shared/commands.ts'
 import { Problem } from '#shared/problem.ts'
@@ -71,6 +70,7 @@ export const terminalHandlers: Handlers<
         stdio: 'ignore',
         reject: false,
       } as const
+      const { execa } = await import('execa')
       return void execa(program, [...args, cwd], options)
     }
     throw new Problem(

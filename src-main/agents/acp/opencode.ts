@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import { execa } from 'execa'
 import picomatch from 'picomatch'
 import { z } from 'zod'
 import type { Access } from '#shared/agent.ts'
@@ -68,6 +67,7 @@ async function rulesOf(
   const [command, ...args] = program
   try {
     const options = { cwd, env, extendEnv: false, stdin: 'ignore', timeout: RULES_LIMIT_MS } as const
+    const { execa } = await import('execa')
     const { stdout } = await execa(command, [...args, 'debug', 'agent', agent], options)
     return Agent.parse(JSON.parse(stdout)).permission
   } catch {
