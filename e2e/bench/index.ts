@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util'
 import { history, idle, streaming } from './activity.ts'
 import { dragging, launch, memory } from './board.ts'
-import { largeDiff } from './review.ts'
+import { opening, scrolling } from './review.ts'
 import { scale } from './scale/index.ts'
 import { search } from './search.ts'
 import { fromNothing, fromSpare } from './worktrees.ts'
@@ -14,8 +14,8 @@ const ROWS = [
   { name: 'start', unit: 'ms', times: 0.25, measure: fromSpare },
   { name: 'start-cold', unit: 'ms', times: 1.4, measure: fromNothing },
   { name: 'drag', unit: 'ms', budget: 50, measure: dragging },
-  { name: 'diff', unit: 'ms', budget: 220, measure: largeDiff },
-  { name: 'diff-stall', unit: 'ms', budget: 50, measure: largeDiff },
+  { name: 'diff', unit: 'ms', budget: 220, measure: opening },
+  { name: 'diff-stall', unit: 'ms', budget: 50, measure: scrolling },
   { name: 'stream', unit: 'ms', budget: 100, measure: streaming },
   { name: 'typing', unit: 'ms', budget: 50, measure: streaming },
   { name: 'history', unit: 'ms', budget: 150, measure: history },

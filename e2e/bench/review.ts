@@ -28,27 +28,36 @@ function longestTask(trace) {
   return Math.max(...tasks.map(({ dur }) => dur)) / 1000
 }
 
+async function open({ page }) {
+  const { x, y } = await card(page, 1).boundingBox()
+  return paintedAfter(page, 'click', '[data-line]', () => page.mouse.click(x + 40, y + 30))
+}
+
 async function openAndScroll({ page }) {
   const browser = page.context().browser()
   await browser.startTracing(page, { categories: ['toplevel'] })
-  const { x, y } = await card(page, 1).boundingBox()
-  const diff = await paintedAfter(page, 'click', '[data-line]', () => page.mouse.click(x + 40, y + 30))
+  await open({ page })
   await page.mouse.move(750, 500)
   for (let turn = 0; turn < 60; turn++) {
     await page.mouse.wheel(0, turn % 10 === 9 ? 40_000 : 400)
     await pause(50)
   }
-  const stall = longestTask(await browser.stopTracing())
-  await page.keyboard.press('Escape')
-  await card(page, 1).waitFor()
-  return { diff, stall }
+  return longestTask(await browser.stopTracing())
 }
 
-export const largeDiff = () =>
-  withWorkspace({ files: version(1), fill }, async ({ env }) => {
-    const runs = await repeat(() => using(env, openAndScroll, { quietMs: 3000 }))
-    return {
-      diff: { value: median(runs.map((run) => run.diff)) },
-      'diff-stall': { value: median(runs.map((run) => run.stall)) },
-    }
-  })
+/** Each run is a first open, in an app that starts on the board. */
+function measuring(name, measure) {
+  async function andLeave(app) {
+    const value = await measure(app)
+    await app.page.keyboard.press('Escape')
+    await card(app.page, 1).waitFor()
+    return value
+  }
+  return () =>
+    withWorkspace({ files: version(1), fill }, async ({ env }) => ({
+      [name]: { value: median(await repeat(() => using(env, andLeave, { quietMs: 3000 }))) },
+    }))
+}
+
+export const opening = measuring('diff', open)
+export const scrolling = measuring('diff-stall', openAndScroll)

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { createRepository } from '../../e2e/fixtures/repository.ts'
 import { addTaskWorktree, createSuperproject, filesIn, hangingHook } from '../../e2e/fixtures/worktree.ts'
 import { changedHooks } from '../reviews/hooks.ts'
-import { commitWork } from './commit.ts'
+import { commitWork, hooksFolder } from './commit.ts'
 import { snapshot } from './snapshot.ts'
 
 const MARKERS = '<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n'
@@ -121,11 +121,12 @@ describe('hooks', () => {
     const { repo, work, cwd, base } = await start({ '.gitignore': '_\n' })
     work.write({ 'tools/git/pre-commit': 'true', 'tools/github': '', 'lefthook.yml': '' })
     const { tree } = await snapshot(cwd, [])
-    const paths = async () => (await changedHooks(cwd, base, tree)).map(({ path }) => path)
+    const paths = async () =>
+      (await changedHooks(cwd, await hooksFolder(cwd), base, tree)).map(({ path }) => path)
     expect(await paths()).toEqual([])
 
     repo.script('.git/hooks/pre-commit', 'lefthook run pre-commit')
-    expect(await changedHooks(cwd, base, tree)).toEqual([
+    expect(await changedHooks(cwd, await hooksFolder(cwd), base, tree)).toEqual([
       { path: 'lefthook.yml', blob: work.git('rev-parse', `${tree}:lefthook.yml`) },
     ])
     work.script('tools/git/_/pre-commit', '. ../pre-commit')
@@ -141,7 +142,9 @@ describe('hooks', () => {
     repo.script('.git/hooks/pre-commit', 'npm run lint')
     const after = async (files) => {
       work.write(files)
-      return (await changedHooks(cwd, base, (await snapshot(cwd, [])).tree)).map(({ path }) => path)
+      return (await changedHooks(cwd, await hooksFolder(cwd), base, (await snapshot(cwd, [])).tree)).map(
+        ({ path }) => path,
+      )
     }
     const harmless = manifest({ dependencies: { a: '1' }, scripts: { start: 'node app.js' } })
     expect(await after({ 'package.json': harmless, 'app.js': '', 'lint.sh': '' })).toEqual(['lint.sh'])

@@ -6,7 +6,7 @@ import { CANCEL, raise, replyBox } from '../decisions/decisions.ts'
 import { provideWorktree } from '../environments/prepare.ts'
 import { discardWork, measureWork, saveWork, unsavedTurns } from '../environments/work.ts'
 import { findPlace, refsOf } from '../environments/worktrees.ts'
-import { commitWork } from '../git/commit.ts'
+import { commitWork, hooksFolder } from '../git/commit.ts'
 import { pin } from '../git/refs.ts'
 import { enqueue, type Finish, type Perform } from '../operations/queue.ts'
 import { get, insert, latest, ofTask, update } from '../store/rows.ts'
@@ -102,17 +102,17 @@ export const capture: Perform<'capture'> = async ({ taskId, intent }, signal) =>
   if (wanted) await endRun(taskId)
   const place = await provideWorktree(taskId, signal)
   const { task, project, cwd, branch, exclude } = place
-  const saved = await saveWork(place)
+  const [saved, folder] = await Promise.all([saveWork(place), wanted ? hooksFolder(cwd) : null])
   if (intent.discard) return discardWork(place, saved)
   const before = await measureWork(place, saved, saved.tip)
   const forecast = (): void => enqueue('forecast', { projectId: project.id }, { look: [] })
   if (!wanted || !isSettled(taskId)) return forecast
 
-  const hooks = await changedHooks(cwd, before.base, saved.tree)
+  const hooks = await changedHooks(cwd, folder, before.base, saved.tree)
   const question = intent.hooks === 'skip' ? undefined : askAboutHooks(task, hooks)
   if (question) return () => (isSettled(taskId) ? question() : undefined)
   const work = { cwd, branch, exclude, message: commitMessage(task), snapshot: saved, mergeFrom: saved.tip }
-  const result = await commitWork({ ...work, hooks: intent.hooks !== 'skip', signal })
+  const result = await commitWork({ ...work, hooks: folder !== null && intent.hooks !== 'skip', signal })
   if (result.kind !== 'committed') {
     const fault =
       result.kind === 'refused'

@@ -1,7 +1,6 @@
 import { readdir, readFile, realpath } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import { treeChanges } from '../git/changes.ts'
-import { hooksFolder } from '../git/commit.ts'
 import { readManifest, withScriptsReached } from './sensitive.ts'
 
 /** What hook managers read from the worktree to decide what to run. */
@@ -22,9 +21,13 @@ async function textsIn(folder: string, wanted: (name: string) => boolean): Promi
   return Promise.all(names.map((name) => readFile(join(folder, name), 'utf8').catch(() => '')))
 }
 
-/** The files, changed between `base` and `tree`, that decide what a commit in this worktree runs. */
-export async function changedHooks(cwd: string, base: string, tree: string): Promise<ChangedHook[]> {
-  const folder = await hooksFolder(cwd)
+/** The files, changed between `base` and `tree`, that decide what a commit in this worktree runs from `folder`. */
+export async function changedHooks(
+  cwd: string,
+  folder: string | null,
+  base: string,
+  tree: string,
+): Promise<ChangedHook[]> {
   if (!folder) return []
   const [top, changes] = await Promise.all([realpath(cwd), treeChanges(cwd, base, tree)])
   // Husky installs its stubs in `_`, and they call the scripts in the folder above.

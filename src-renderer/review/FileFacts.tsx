@@ -13,10 +13,6 @@ const KINDS: Record<string, string> = {
 
 const IMAGE = /\.(png|jpe?g|gif|webp|avif|bmp|ico|svg)$/i
 
-export function hasLines(file: ChangedFile): boolean {
-  return !file.binary && file.added + file.removed > 0 && (hasBlob(file.oldMode) || hasBlob(file.newMode))
-}
-
 export function isImage(file: ChangedFile): boolean {
   return IMAGE.test(file.path) && file.oldBlob !== file.newBlob && file.newMode !== SYMLINK_MODE
 }

@@ -1,4 +1,4 @@
-import type { ChangedFile } from '#shared/diff.ts'
+import { type ChangedFile, hasBlob } from '#shared/diff.ts'
 import type { ReviewComment } from '#shared/review.ts'
 
 /** A changed file with all that the review knows about it. */
@@ -26,6 +26,10 @@ export interface Subject {
 const LOCKFILE = /(\.lock|\.lockb|[-.]lock\.(json|ya?ml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json))$/
 const GENERATED = /\.(min\.(js|css)|(js|css)\.map)$/
 const LARGE_LINES = 1500
+
+export function hasLines(file: ChangedFile): boolean {
+  return !file.binary && file.added + file.removed > 0 && (hasBlob(file.oldMode) || hasBlob(file.newMode))
+}
 
 /** Why the file starts folded, if it does. */
 export function foldReason(file: ChangedFile): string | null {

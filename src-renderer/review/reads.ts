@@ -1,8 +1,8 @@
 import type { Result } from '#shared/contract/index.ts'
 import { type BlobPair, blobsOf, type ChangedFile, type Hunk, type Span } from '#shared/diff.ts'
 import type { Candidate, ReviewComment } from '#shared/review.ts'
-import { act, call, queries, type Read } from '../data/client.ts'
-import type { ReviewFile } from './files.ts'
+import { act, call, queries, type Read, readOf } from '../data/client.ts'
+import { foldReason, hasLines, type ReviewFile } from './files.ts'
 import { setFold } from './view.ts'
 
 /** Content that has left the screen is cheap to read again, and can be large. */
@@ -10,6 +10,8 @@ export const BRIEFLY = { gcTime: 30_000, structuralSharing: false }
 
 /** More files than fit a screen. A change with several times as many shows these while the rest are counted. */
 const FIRST_FILES = 24
+/** As many as usually fill the first screen. */
+const FIRST_OPENED = 4
 const BATCH_SIZE = 60
 
 export type Listing = Span & { first?: number }
@@ -19,11 +21,25 @@ export function openingOf({ base: from, commit: to, files }: Candidate): Listing
   return files > 4 * FIRST_FILES ? { from, to, first: FIRST_FILES } : { from, to }
 }
 
+/** It brings the first screen's hunks along, so that the diff is drawn in one go. */
 export function filesRead(taskId: number, listing: Listing, live = false): Read<ChangedFile[]> {
   return {
     queryKey: ['diff.files', taskId, listing, live],
-    queryFn: () => call('diff.files', { taskId, ...listing }),
+    async queryFn() {
+      const files = await call('diff.files', { taskId, ...listing })
+      const opened = files.filter((file) => hasLines(file) && !foldReason(file)).slice(0, FIRST_OPENED)
+      await Promise.all(opened.map((file) => queries.prefetchQuery(hunksRead(taskId, file))))
+      return files
+    },
   }
+}
+
+/** Asks for the first screen of a task's diff. Left to the components, each read would wait for a render. */
+export async function readAhead(taskId: number): Promise<void> {
+  const sheet = readOf('review.sheet', { taskId })
+  await queries.prefetchQuery(sheet)
+  const { candidate } = queries.getQueryData<Result<'review.sheet'>>(sheet.queryKey) ?? {}
+  if (candidate) await queries.prefetchQuery(filesRead(taskId, openingOf(candidate)))
 }
 
 let batch: { taskId: number; pairs: BlobPair[]; hunks: Promise<Result<'diff.hunks'>> } | undefined

@@ -6,7 +6,7 @@ import { useCard } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
 import { Documents } from '../iteration/Documents.tsx'
 import { PlanTab } from '../plan/PlanTab.tsx'
-import { readAhead } from '../review/readAhead.ts'
+import { readAhead } from '../review/reads.ts'
 import { ReviewTab } from '../review/ReviewTab.tsx'
 import { SkillPanel } from '../skills/SkillPanel.tsx'
 import { TerminalTab } from '../terminal/TerminalTab.tsx'
@@ -93,12 +93,11 @@ function OpenTask({ card, detail, route }: TaskProps & { route: TaskRoute }): Re
 }
 
 export function TaskScreen({ route }: { route: TaskRoute }): ReactElement | null {
+  useEffect(() => {
+    if (route.tab === 'changes') void readAhead(route.taskId)
+  }, [route.tab, route.taskId])
   const card = useCard(route.taskId, withoutDoing)
   const { data: detail, error } = useRead('task.get', { taskId: route.taskId })
-  useEffect(() => {
-    // The tab shows a failure when it makes the same read.
-    if (route.tab === 'changes') readAhead(route.taskId).catch(() => {})
-  }, [route.tab, route.taskId])
   // A night that coordinates has no conversation or work of its own. Its controls are on its own screen.
   const night = card?.kind === 'autopilot' && card.facts.role === 'coordinator' && card
   useEffect(() => {
