@@ -13,13 +13,13 @@ followChanges()
 followReveals()
 followCommand()
 
-// Main answers these while React starts.
+// With its reads and its font at hand, the first screen is rendered and laid out once.
 const { route } = useRoute.getState()
-void queries.prefetchQuery(readOf('overview', {}))
-if (route.screen === 'board') void queries.prefetchQuery(boardRead(route.projectId))
-
-// Left until some text needs it, the font would have the board laid out twice.
-void document.fonts.load('1em "Inter Variable"')
+await Promise.allSettled([
+  queries.prefetchQuery(readOf('overview', {})),
+  route.screen === 'board' && queries.prefetchQuery(boardRead(route.projectId)),
+  document.fonts.load('1em "Inter Variable"'),
+])
 // Code that came before its font would stall the window on a search for a fallback.
 requestIdleCallback(() => void document.fonts.load('1em "JetBrains Mono Variable"'))
 

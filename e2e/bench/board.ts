@@ -25,7 +25,7 @@ async function againstBare({ env, root }, quietMs, measure) {
     await using(env, measure, { quietMs, entry: bareElectron(root) }),
   ]
   await pair()
-  const pairs = await repeat(pair)
+  const pairs = await repeat(pair, 9)
   return { value: median(pairs.map(([forge]) => forge)), floor: median(pairs.map(([, bare]) => bare)) }
 }
 

@@ -83,10 +83,10 @@ export async function hooksFolder(cwd: string): Promise<string | null> {
 /** Commits a snapshot on the task's branch as the user would. Once committed, the files equal the commit. */
 export async function commitWork(work: Work): Promise<CommitOutcome> {
   const { cwd, exclude, message, mergeFrom, hooks, signal } = work
-  let { tree } = work.snapshot
+  let checkout = work.snapshot
   let output = ''
   for (let attempt = 0; ; attempt++) {
-    const checkout = await readCheckout(cwd)
+    const { tree } = checkout
     const merging = await mergeHead(checkout)
     // Judged from where the task left its target, since the agent may have made commits of its own.
     const base = merging ?? (await mergeBase(cwd, checkout.head, mergeFrom)) ?? checkout.head
@@ -112,6 +112,6 @@ export async function commitWork(work: Work): Promise<CommitOutcome> {
     if (result.code === 0 && after.tree === tree && after.headTree === tree) {
       return { kind: 'committed', commit: after.head, tree }
     }
-    tree = after.tree
+    checkout = after
   }
 }

@@ -11,11 +11,9 @@ import { pin } from './refs.ts'
 import { git, gitFields, type GitOptions, nulSeparated } from './run.ts'
 import { followSubmodules } from './submodules.ts'
 
-export interface Snapshot {
+export interface Snapshot extends Checkout {
   /** Every file in the worktree that is neither ignored nor excluded. */
   tree: string
-  head: string
-  headTree: string
 }
 
 /** The first would hide every edit, and the second makes `add` fail on mixed line endings. */
@@ -87,7 +85,7 @@ async function stage(
 async function withSnapshot<T>(
   cwd: string,
   exclude: string[],
-  act: (taken: Snapshot, index: GitOptions, checkout: Checkout) => T | Promise<T>,
+  act: (taken: Snapshot, index: GitOptions) => T | Promise<T>,
 ): Promise<T> {
   const [listing, checkout] = await Promise.all([
     gitFields(cwd, 'ls-files -z -v -c -o --exclude-standard'),
@@ -103,7 +101,7 @@ async function withSnapshot<T>(
     await utimes(copy, written, written)
     await stage(cwd, checkout, listing, exclude, index)
     const tree = await git(cwd, 'write-tree', [], index)
-    return await act({ tree, head: checkout.head, headTree: checkout.headTree }, index, checkout)
+    return await act({ ...checkout, tree }, index)
   } finally {
     await rm(copy, { force: true })
   }
@@ -123,8 +121,8 @@ export async function checkpoint(
   exclude: string[],
   ref: string,
 ): Promise<Snapshot & { commit: string }> {
-  const [taken, checkout] = await withSnapshot(cwd, exclude, (now, _, at) => [now, at] as const)
-  const merging = await mergeHead(checkout)
+  const taken = await snapshot(cwd, exclude)
+  const merging = await mergeHead(taken)
   const draft = {
     tree: taken.tree,
     parents: merging ? [taken.head, merging] : [taken.head],
