@@ -86,5 +86,10 @@ export function up(db: Kysely<unknown>): Compilable[] {
       .alterTable('tasks')
       .addColumn('featureId', 'integer', (column) => column.references('entries.id').onDelete('set null')),
     db.schema.createIndex('tasks_featureId').on('tasks').column('featureId'),
+    db.schema
+      .createIndex('tasks_byFeature')
+      .on('tasks')
+      .columns(['projectId', 'featureId', 'kind', 'status', 'number', 'parentId'])
+      .where('featureId', 'is not', null),
   ]
 }

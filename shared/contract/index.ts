@@ -19,7 +19,7 @@ import { treeMethods } from './tree.ts'
 const desktopMethods = {
   'desktop.pickFolder': takes({}).returns<string | null>(),
   /** Asks where to save the text, and gives that path, or null if the person cancels. */
-  'desktop.saveText': takes({ name: line, text: text(2 ** 28) }).returns<string | null>(),
+  'desktop.saveText': takes({ name: line, pieces: text(2 ** 28).array() }).returns<string | null>(),
   /** Says which task or inbox is on screen, so that no notification repeats it. */
   'desktop.showing': takes({ projectId: id.nullable(), taskId: id.nullable(), screen: line }).returns(),
   /** Shows the window, on the repository that holds the folder if one does. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { ExportPage } from '../export.ts'
 import { line, ofProject, prose, scriptable, takes, text } from './method.ts'
 import { title } from './tasks.ts'
 
@@ -40,7 +41,10 @@ export const transferMethods = {
     { ...ofProject, tasks: z.array(incoming).max(MAX_IMPORT_TASKS) },
     scriptable,
   ).returns<number>(),
-  'export.tasks': takes({ ...ofProject, format: z.enum(['csv', 'json']) }, scriptable).returns<string>(),
+  'export.tasks': takes(
+    { ...ofProject, format: z.enum(['csv', 'json']), afterNumber: z.int().min(0) },
+    scriptable,
+  ).returns<ExportPage>(),
   /** Clones into a new folder inside `parent`, and gives its path. Progress comes through the feed. */
   'clone.start': takes({ url: line.min(1), parent: line.min(1) }).returns<string>(),
   'clone.cancel': takes({}).returns(),

@@ -20,8 +20,8 @@ export function nightOf(taskId: number | null): NightRow {
 
 /** The nights that are neither paused nor ended. */
 export function runningNights(): NightRow[] {
-  const nights = db.selectFrom('nights').innerJoin('tasks', 'tasks.id', 'taskId').selectAll('nights')
-  return all(nights.where('endedAt', 'is', null).where('intent', '=', 'start'))
+  const nights = db.selectFrom('nights').crossJoin('tasks').whereRef('tasks.id', '=', 'taskId')
+  return all(nights.selectAll('nights').where('endedAt', 'is', null).where('intent', '=', 'start'))
 }
 
 export function instanceFor({ settings }: Pick<NightRow, 'settings'>, role: NightRole): Instance {

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { buffer } from 'node:stream/consumers'
 import { type Command, Option } from 'commander'
+import { exportedText } from '#shared/export.ts'
 import { counted } from '#shared/format.ts'
 import { textOfFile } from '#shared/text.ts'
 import type { Call } from './client.ts'
@@ -38,8 +39,10 @@ export function addTransferCommands(program: Command, call: Call, projectId: () 
     .description("print the project's tasks")
     .addOption(new Option('--format <format>').choices(['csv', 'json']).default('csv'))
     .action(async ({ format }: { format: 'csv' | 'json' }) => {
-      const chosen = program.opts()['json'] ? 'json' : format
-      const text = await call('export.tasks', { projectId: await projectId(), format: chosen })
-      process.stdout.write(process.stdout.isTTY ? plain(text) : text)
+      const wanted = { projectId: await projectId(), format: program.opts()['json'] ? 'json' : format }
+      for await (const text of exportedText((afterNumber) =>
+        call('export.tasks', { ...wanted, afterNumber }),
+      ))
+        process.stdout.write(process.stdout.isTTY ? plain(text) : text)
     })
 }

@@ -22,7 +22,7 @@ const WINDOW_FIRST_MS = 500
 function desktopHandlers(window: MainWindow): Handlers<DesktopMethod> {
   return {
     'desktop.pickFolder': () => window.pickFolder(),
-    'desktop.saveText': ({ name, text }) => window.saveText(name, text),
+    'desktop.saveText': ({ name, pieces }) => window.saveText(name, pieces),
     'desktop.showing': (showing) => window.setShowing(showing),
     async 'desktop.open'({ folder }) {
       const { repositoryAt } = await import('../projects/projects.ts')

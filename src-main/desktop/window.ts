@@ -101,11 +101,11 @@ export class MainWindow {
     return filePaths[0] ?? null
   }
 
-  async saveText(name: string, text: string): Promise<string | null> {
+  async saveText(name: string, pieces: string[]): Promise<string | null> {
     if (!this.#window) return null
     const defaultPath = join(app.getPath('downloads'), name.replaceAll(/[\\/:]/g, ' '))
     const { filePath } = await dialog.showSaveDialog(this.#window, { defaultPath })
-    if (filePath) await writeFile(filePath, text)
+    if (filePath) await writeFile(filePath, pieces)
     return filePath || null
   }
 

@@ -16,6 +16,7 @@ import type { Task } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { behaviourOf, parentOf } from '../tasks/behaviour.ts'
 import { carrierOf, linked, worktreeOf } from '../tasks/facts.ts'
+import { YES } from '../tasks/refresh.ts'
 import { returnSavedFiles } from './saved.ts'
 import { copyListedFiles, runSetup } from './setup.ts'
 import { readySpare, takeSpare } from './spare.ts'
@@ -69,7 +70,7 @@ async function chooseStart(project: Project, task: Task, signal: AbortSignal): P
     .selectFrom('tasks')
     .select('id')
     .where('projectId', '=', project.id)
-    .where('slot', '=', true)
+    .where('slot', '=', YES)
   const branch = first(chosen.where('branch', '=', name)) ? `${name}-${task.number}` : name
   update('tasks', task.id, { targetBranch: baseBranch, baseCommit, branch })
   return start || tip

@@ -78,8 +78,9 @@ export function lookAgainSoon(taskId: number): void {
 
 /** Branches with no pull request are not polled. They are looked for in the base whenever a task starts. */
 export function lookForPushedWork(projectId: number): void {
-  const pushed = db.selectFrom('pullRequests').innerJoin('tasks', 'tasks.id', 'taskId').select('taskId')
+  const pushed = db.selectFrom('pullRequests').crossJoin('tasks').whereRef('tasks.id', '=', 'taskId')
   const unmerged = pushed
+    .select('taskId')
     .where('projectId', '=', projectId)
     .where('state', '=', 'pushed')
     .where('doneAt', 'is', null)

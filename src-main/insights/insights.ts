@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { Day, FirstTries } from '#shared/contract/insights.ts'
 import type { Handlers } from '../handlers.ts'
 import { all, db } from '../store/store.ts'
+import { YES } from '../tasks/refresh.ts'
 
 type Span = { startedAt: number; endedAt: number | null }
 
@@ -51,7 +52,7 @@ function daysOf(projectId: number, count: number): Day[] {
     .innerJoin('waits', 'taskId', 'tasks.id')
     .select(['startedAt', 'endedAt'])
     .where('endedAt', '>=', since)
-  const open = tasks.select(['since as startedAt', sql<null>`null`.as('endedAt')]).where('inbox', '=', true)
+  const open = tasks.select(['since as startedAt', sql<null>`null`.as('endedAt')]).where('inbox', '=', YES)
   for (const wait of [...all(ended), ...all(open)]) spread('waitingMs', wait)
   // A turn stays open while its agent waits for an answer.
   const asked = turns
@@ -73,7 +74,8 @@ function daysOf(projectId: number, count: number): Day[] {
 function firstTries(projectId: number, since: number): FirstTries[] {
   const firsts = db
     .selectFrom('candidates')
-    .innerJoin('tasks', 'tasks.id', 'candidates.taskId')
+    .crossJoin('tasks')
+    .whereRef('tasks.id', '=', 'candidates.taskId')
     .where('projectId', '=', projectId)
     .where('kind', '=', 'task')
     .where('candidates.number', '=', 1)

@@ -86,9 +86,9 @@ export const forecast: Perform<'forecast'> = async ({ projectId, intent }, signa
       .selectAll()
       .where('projectId', '=', projectId)
       .where('status', 'in', ['queued', 'working', 'needs_you', 'review'])
-      .where('work', 'is not', null)
-      .orderBy('number'),
-  )
+      .where('work', 'is not', null),
+    // Asked to sort, SQLite would read every task by number.
+  ).toSorted((a, b) => a.number - b.number)
   const groups = [...Map.groupBy(tasks, (task) => JSON.stringify(targetOf(project, task))).values()]
   const found = await Promise.all(groups.map((group) => conflictsAmong(project, group, signal)))
   return () => {

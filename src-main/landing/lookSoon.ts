@@ -28,7 +28,8 @@ export function lookSoon(taskId: number): void {
 /** The person may have committed on a base by hand. */
 export function lookAtTargets(): void {
   const open = db.selectFrom('tasks').where('status', 'in', ['queued', 'working', 'needs_you', 'review'])
-  for (const project of all(open.where('work', 'is not', null).select('projectId').distinct()))
+  const projects = open.where('projectId', 'in', db.selectFrom('projects').select('id'))
+  for (const project of all(projects.where('work', 'is not', null).select('projectId').distinct()))
     enqueue('forecast', project, { look: [] })
 }
 

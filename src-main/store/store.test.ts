@@ -2,8 +2,10 @@ import { mkdtempSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
+import { sql } from 'kysely'
 import { afterEach, expect, test } from 'vitest'
 import { DEFAULT_PROJECT_SETTINGS } from '#shared/project.ts'
+import { YES } from '../tasks/refresh.ts'
 import { insert } from './rows.ts'
 import { afterCommit, all, closeStore, db, openStore, transaction } from './store.ts'
 
@@ -49,4 +51,10 @@ test('a database from a newer Forge is refused untouched', () => {
   const before = readFileSync(file)
   expect(() => openStore(file)).toThrow('a newer Forge wrote it')
   expect(readFileSync(file)).toEqual(before)
+})
+
+test.each(['due', 'slot', 'inbox'])('the tasks that have the flag %s are found by its index', (flag) => {
+  openStore(newFile())
+  const query = sql`explain query plan select id from tasks where ${sql.ref(flag)} = ${YES}`
+  expect(all({ compile: () => query.compile(db) })[0].detail).toContain(`tasks_${flag}`)
 })

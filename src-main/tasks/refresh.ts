@@ -16,8 +16,8 @@ import { carrierOf, factsOf, linked } from './facts.ts'
 import { entryPosition } from './position.ts'
 import { isOverLimit, raiseSpending } from './spending.ts'
 
-/** A literal, so that SQLite can tell that the flag's partial index applies. */
-export const YES = sql.lit(true)
+/** SQLite uses a flag's partial index only if the query spells its condition alike: no parameter, and not `true`. */
+export const YES = sql<boolean>`1`
 
 function slotHolders(): number[] {
   return all(db.selectFrom('tasks').select('id').where('slot', '=', YES)).map(({ id }) => id)

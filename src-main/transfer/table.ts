@@ -21,6 +21,7 @@ type Field = keyof typeof HEADERS
 const SEPARATORS = [',', ';', '\t', '|']
 /** A report's title and date may stand above the header. */
 const ROWS_ABOVE_HEADER = 20
+const HEADER_WITHIN_CHARS = 2 ** 17
 const ROWS_AT_A_TIME = 250
 const CLOSED = /^(done|closed|resolved|complete|completed|finished|cancell?ed|duplicate|won.?t (do|fix))$/i
 const NOT_SO = /^(|no|false|0|-|n\/a|null|none)$/i
@@ -37,7 +38,7 @@ interface Header {
 
 function headerOf(text: string): Header | undefined {
   const rows = SEPARATORS.flatMap((separator) =>
-    Papa.parse<string[]>(text.slice(0, 2 ** 20), {
+    Papa.parse<string[]>(text.slice(0, HEADER_WITHIN_CHARS), {
       delimiter: separator,
       preview: ROWS_ABOVE_HEADER,
     }).data.map((names, at) => {

@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { exportedText } from '#shared/export.ts'
 import { openWorkspace } from '../../e2e/fixtures/workspace.ts'
 import { readTable } from './table.ts'
 
@@ -52,6 +53,11 @@ test.each([249, 250, 251, 700])(
   },
 )
 
+async function exported(call, projectId, format) {
+  const pieces = exportedText((afterNumber) => call('export.tasks', { projectId, format, afterNumber }))
+  return (await Array.fromAsync(pieces)).join('')
+}
+
 async function setUp() {
   const workspace = await openWorkspace()
   const { call } = workspace
@@ -100,7 +106,7 @@ test('an export holds no formula, and imports as the same tasks', async () => {
   const { projectId } = shop
   await call('task.add', { projectId, title: '=SUM(A1)', goal: '@one\n"two"', criteria: ['Größe', 'b, c'] })
   await call('task.add', { projectId, title: 'Second', after: [1] })
-  const csv = await call('export.tasks', { projectId, format: 'csv' })
+  const csv = await exported(call, projectId, 'csv')
   expect(csv).toContain(`"'=SUM(A1)",todo,"'@one`)
   expect(await bringIn(csv, 'tasks.csv')).toBe(0)
 
@@ -108,10 +114,22 @@ test('an export holds no formula, and imports as the same tasks', async () => {
   await bringIn(csv, 'tasks.csv', other)
   const withoutIds = (tasks) => tasks.map((task) => ({ ...task, id: 0 }))
   expect(withoutIds(await list(other))).toEqual(withoutIds(await list()))
-  expect(JSON.parse(await call('export.tasks', { projectId, format: 'json' }))).toMatchObject([
+  expect(JSON.parse(await exported(call, projectId, 'json'))).toMatchObject([
     { title: '=SUM(A1)' },
     { after: [1] },
   ])
+})
+
+test('an export of no page, or of several, is one whole document', async () => {
+  const { call, shop, bringIn } = await setUp()
+  const titlesIn = async () => [
+    JSON.parse(await exported(call, shop.projectId, 'json')).map(({ title }) => title),
+    (await readTable(await exported(call, shop.projectId, 'csv'))).tasks.map(({ title }) => title),
+  ]
+  expect(await titlesIn()).toEqual([[], []])
+  const titles = Array.from({ length: 260 }, (_, at) => `Task ${at}`)
+  await bringIn(titles.join('\n'))
+  expect(await titlesIn()).toEqual([titles, titles])
 })
 
 test('a clone gives a folder that can be added, and a failed one leaves nothing', async () => {

@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { Result } from '#shared/contract/index.ts'
 import type { Status, TaskKind } from '#shared/task.ts'
 import { type EntryKind, type OutlineRow, readinessOf } from '#shared/tree.ts'
+import { inSlices, pagesOf } from '../store/slices.ts'
 import { all, db } from '../store/store.ts'
 import { entriesOf } from './entries.ts'
 
@@ -9,33 +10,33 @@ import { entriesOf } from './entries.ts'
 const UNDER_WAY: Status[] = ['queued', 'working', 'review', 'needs_you']
 
 /** One small row for each entry. */
-export function outlineOf(projectId: number, kind: EntryKind): OutlineRow[] {
-  const columns = ['id', 'key', 'name', 'status', 'parentKey'] as const
-  const rows: OutlineRow[] = all(entriesOf(projectId, kind).select(columns).orderBy('key'))
+export async function outlineOf(projectId: number, kind: EntryKind): Promise<OutlineRow[]> {
+  const columns = ['id', 'key', 'name', 'status', 'parentKey', 'beingModified', 'gone', 'uses'] as const
+  const usesOf = new Map<OutlineRow, string[]>()
+  await inSlices(pagesOf(entriesOf(projectId, kind).select(columns), 'key'), (page) => {
+    for (const { beingModified, gone, uses, ...names } of page) {
+      const marks = {
+        ...(beingModified !== 'none' && { beingModified }),
+        ...(gone.files.length > 0 && { goneFiles: gone.files.length }),
+        ...(gone.symbols.length > 0 && { goneSymbols: gone.symbols.length }),
+      }
+      usesOf.set({ ...names, ...marks }, uses)
+    }
+  })
+  const rows = [...usesOf.keys()]
   const byId = new Map(rows.map((row) => [row.id, row]))
-  const add = (id: number, more: Partial<OutlineRow>): unknown => Object.assign(byId.get(id) ?? {}, more)
 
-  const marked = entriesOf(projectId, kind)
-    .select(['id', 'beingModified', 'gone'])
-    .where((eb) => eb('beingModified', '!=', 'none').or(sql<boolean>`gone like '%["%'`))
-  for (const { id, beingModified, gone } of all(marked)) {
-    add(id, {
-      ...(beingModified !== 'none' && { beingModified }),
-      ...(gone.files.length > 0 && { goneFiles: gone.files.length }),
-      ...(gone.symbols.length > 0 && { goneSymbols: gone.symbols.length }),
-    })
-  }
-
-  const features = kind === 'feature' ? rows : all(entriesOf(projectId, 'feature').select(columns))
+  const features =
+    kind === 'feature' ? rows : all(entriesOf(projectId, 'feature').select(['key', 'name', 'status']))
   const byKey = new Map(features.map((feature) => [feature.key, feature]))
-  for (const { id, uses } of all(entriesOf(projectId, kind).select(['id', 'uses']))) {
+  await inSlices(usesOf, ([row, uses]) => {
     const links = uses.map((key) => byKey.get(key) ?? { name: key, status: null })
     const readiness = readinessOf(links)
     const by = links.find((link) => readinessOf([link]) === readiness)
-    if (readiness !== 'ready' && by) add(id, { unready: { readiness, by: by.name } })
-  }
+    if (readiness !== 'ready' && by) row.unready = { readiness, by: by.name }
+  })
 
-  const work = kind === 'feature' ? featureTasks(projectId, ['task', 'iteration']) : []
+  const work = kind === 'feature' ? featureTasks(projectId) : []
   for (const { featureId, kind: taskKind, ...task } of work) {
     const row = byId.get(featureId)
     if (!row || task.status === 'cancelled') continue
@@ -48,7 +49,6 @@ export function outlineOf(projectId: number, kind: EntryKind): OutlineRow[] {
 
 function featureTasks(
   projectId: number,
-  kinds: TaskKind[],
 ): (NonNullable<OutlineRow['task']> & { featureId: number; kind: TaskKind })[] {
   return all(
     db
@@ -56,17 +56,21 @@ function featureTasks(
       .select(['id', 'number', 'status', 'featureId', 'kind'])
       .where('featureId', 'is not', null)
       .where('projectId', '=', projectId)
-      .where('kind', 'in', kinds)
+      .where('kind', 'in', ['task', 'iteration'])
       .$narrowType<{ featureId: number }>(),
   )
 }
 
 export function boardFeatures(projectId: number): Result<'board.features'> {
-  const tasks = Map.groupBy(featureTasks(projectId, ['task']), ({ featureId }) => featureId)
-  const features = db.selectFrom('entries').select(['id', 'key', 'name'])
-  const withTasks = db.selectFrom('tasks').select('featureId').where('projectId', '=', projectId)
-  return all(features.where('id', 'in', withTasks).orderBy('name')).flatMap((feature) => {
-    const taskIds = tasks.get(feature.id)?.map(({ id }) => id)
-    return taskIds ? { ...feature, taskIds } : []
-  })
+  const features = db
+    .selectFrom('tasks')
+    .innerJoin('entries', 'entries.id', 'featureId')
+    .select(['entries.id', 'entries.key', 'name', sql<string>`json_group_array(tasks.id)`.as('taskIds')])
+    .where('tasks.projectId', '=', projectId)
+    .where('featureId', 'is not', null)
+    .where('tasks.kind', '=', 'task')
+  return all(features.groupBy('featureId').orderBy('name')).map((feature) => ({
+    ...feature,
+    taskIds: JSON.parse(feature.taskIds) as number[],
+  }))
 }

@@ -47,7 +47,7 @@ function Backups({ backups, backupFailure }: Diagnostics): ReactElement {
 
 function Report({ text, onClose }: { text: string; onClose: () => void }): ReactElement {
   async function save(): Promise<void> {
-    const path = await call('desktop.saveText', { name: 'forge-report.txt', text })
+    const path = await call('desktop.saveText', { name: 'forge-report.txt', pieces: [text] })
     if (path) toast({ text: `Saved ${path}` })
   }
   return (
