@@ -5,6 +5,8 @@ import { dirname, join } from 'node:path'
 const MAX_LOG_CHARS = 20 * 1024 * 1024
 /** Enough to see what a message was, without the whole of each file and image. */
 const MAX_ENTRY_CHARS = 32 * 1024
+/** Searching a longer line for secrets would hold up the main process. */
+const MAX_SEARCHED_CHARS = 2 ** 20
 const MAX_ALL_LOGS_BYTES = 256 * 1024 * 1024
 
 /** Deletes the raw logs that were written to longest ago, until the rest fit. The activity is kept elsewhere. */
@@ -45,7 +47,8 @@ export class RawLog {
 
   write(line: string): void {
     if (this.#room <= 0 || !this.#file.writable) return
-    const entry = redact(line, this.#secrets).slice(0, MAX_ENTRY_CHARS)
+    const shown = line.length > MAX_SEARCHED_CHARS ? `(a line of ${line.length} characters)` : line
+    const entry = redact(shown, this.#secrets).slice(0, MAX_ENTRY_CHARS)
     this.#room -= entry.length + 1
     this.#file.write(this.#room > 0 ? `${entry}\n` : 'The log is full.\n')
   }

@@ -64,7 +64,8 @@ export class Recorder {
   }
 
   add(event: Extract<AgentEvent, { type: 'text' | 'tool' | 'notice' }>): void {
-    if (event.type === 'text' && !event.thought) this.#addToReply(event.id, event.delta)
+    if (event.type === 'text' && !event.thought)
+      this.#addToReply(event.id, event.delta.slice(-MAX_REPLY_CHARS))
     // A call that is shown as running still gets its end.
     const ending = event.type === 'tool' && event.call.state !== 'running' && this.#calls.has(event.id)
     if (this.#room <= 0 && !ending) return
