@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { ask, fail, hang, plan, run, say, write } from '../../e2e/fixtures/model.ts'
+import { leader } from '../../e2e/fixtures/rig.ts'
 import { verdict } from '../../e2e/fixtures/stages.ts'
 import { check, openWorkspace } from '../../e2e/fixtures/workspace.ts'
 import { Family } from '../processes/family.ts'
@@ -342,7 +343,7 @@ describe('a run that fails', () => {
       text: 'Add the rest',
     })
     await gate.reached
-    for (const { pid } of await survivors()) process.kill(pid, 'SIGKILL')
+    process.kill(await leader(), 'SIGKILL')
     expect((await task.decision()).title).toBe('Claude crashed')
     await task.answer('Continue with Codex')
     expect(await task.reaches('review')).toMatchObject({ agent: 'Codex', size: { files: 2 } })
@@ -360,14 +361,20 @@ describe('a run that fails', () => {
     expect(await task.notes()).toContain(
       'The conversation cannot go on, so a fresh one continues from a summary',
     )
-    expect(model.requests.at(-1)?.text).toContain('# Task 1: Cart')
+    expect(model.requests.at(-1)?.text.match(/# Task 1: Cart/g)).toHaveLength(1)
   })
 
-  test('to resume starts a fresh conversation by itself', async () => {
-    const { shop, model } = await setUp()
-    const task = await shop.start('Cart', [write('a', 'a\n'), say('First half.'), write('b', 'b\n')])
+  test.each([
+    ['claude', '.claude/projects'],
+    ['codex', '.codex/sessions'],
+  ])('to resume %s starts a fresh conversation by itself', async (agent, conversations) => {
+    const { shop, model, call } = await setUp({}, { agents: [agent] })
+    const instanceId = (await call('agent.list')).find(({ driver }) => driver === agent).id
+    const task = await shop.start('Cart', [write('a', 'a\n'), say('First half.'), write('b', 'b\n')], {
+      instanceId,
+    })
     await task.reaches('review')
-    rmSync(join(process.env.HOME ?? '', '.claude', 'projects'), { recursive: true })
+    rmSync(join(process.env.HOME ?? '', conversations), { recursive: true })
     await task.act('task.send', { text: 'Add the rest' })
     expect((await task.reaches('review')).size.files).toBe(2)
     expect(model.requests.at(-1)?.text).toMatch(/## So far[^]*First half[^]*Add the rest/)
