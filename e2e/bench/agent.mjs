@@ -33,8 +33,9 @@ createInterface(process.stdin)
   .on('close', () => process.exit())
   .on('line', (line) => {
     const { id, method, params } = JSON.parse(line)
-    if (method === 'initialize') send({ id, result: { protocolVersion: 1, agentCapabilities: {} } })
-    if (method === 'session/new') send({ id, result: { sessionId: 'bench' } })
+    if (method === 'initialize')
+      send({ id, result: { protocolVersion: 1, agentCapabilities: { loadSession: true } } })
+    if (method === 'session/new' || method === 'session/load') send({ id, result: { sessionId: 'bench' } })
     if (method === 'session/cancel') {
       clearInterval(turn.timer)
       send({ id: turn.id, result: { stopReason: 'cancelled' } })
@@ -43,6 +44,7 @@ createInterface(process.stdin)
     const [, does, megabytes] = /does: (\w+) ?(\d*)/.exec(JSON.stringify(params))
     turn = { id, timer: does === 'stream' && stream() }
     say('Working. ')
+    if (does === 'share') writeFileSync(`${process.env.HOME}/credential`, process.env.FORGE_RUN)
     if (does === 'flood') {
       say('x'.repeat(megabytes * 1e6))
       send({ id, result: { stopReason: 'end_turn' } })

@@ -1,27 +1,15 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { callThrough, endApp, launchApp } from '../../fixtures/launch.ts'
-import { eventually, now } from '../app.ts'
+import { callThrough, endApp, launchApp, runCli } from '../../fixtures/launch.ts'
+import { now } from '../app.ts'
 import { withWorkspace } from '../seed.ts'
-import { count, filesOf, fill } from './data.ts'
+import { filesOf, fill } from './data.ts'
+import { load, steering } from './runs.ts'
 import { screens } from './screens.ts'
-import { commands, tools } from './scripts.ts'
-
-/** In a small project, so that the figures are Forge's and not those of the checkout. */
-async function agents({ time, call }, size) {
-  const projectId = (await call('overview', {})).projects.at(-1).id
-  const start = async (does) =>
-    (await call('task.create', { projectId, title: does, goal: `does: ${does}`, start: true })).id
-  await time('A line of 10 or 100 MB', async () =>
-    call('task.wait', { taskId: await start(`flood ${10 * size}`), status: 'needs_you' }),
-  )
-  await time('2 or 20 starts at once', async () => {
-    const ids = await Promise.all(count(2 * size).map(() => start('wait')))
-    await eventually(async () => (await call('cards', { ids })).every(({ facts }) => facts.turnRunning))
-  })
-}
+import { commands, timedCli, tools } from './scripts.ts'
 
 async function measure(workspace, size, rows) {
   const app = await launchApp(workspace.env)
+  const child = app.process()
   /** Notes the time that `work` gives, and the main process's longest stall meanwhile. */
   async function report(name, work) {
     await app.evaluate(() => {
@@ -48,9 +36,16 @@ async function measure(workspace, size, rows) {
     // What a launch sets going in the background is over by then.
     await pause(2000 + 1000 * size)
     const bench = { ...workspace, page, report, time, call: (...call) => callThrough(page, ...call) }
-    for (const part of [commands, screens, tools, agents]) await part(bench, size)
+    for (const part of [commands, screens, tools, steering, load]) await part(bench, size)
+    const cli = timedCli(time, workspace.env, workspace.repository.path)
+    await cli('open')
+    await cli('feature new', ['Refund a coupon, which does: wait'])
+    // With the agents of `load` still at work. No process is left to tell its stall.
+    const startedAt = now()
+    await runCli(['quit'], { env: workspace.env, reject: true })
+    rows.set('forge quit', [...(rows.get('forge quit') ?? []), now() - startedAt, undefined])
   } finally {
-    await endApp(app.process())
+    await endApp(child)
   }
 }
 
@@ -63,5 +58,5 @@ export async function scale() {
   }
   console.log(`${'ms'.padEnd(28)}   usual   stall    × 10   stall`)
   for (const [name, figures] of rows)
-    console.log(name.padEnd(28) + figures.map((figure) => figure.toFixed().padStart(8)).join(''))
+    console.log(name.padEnd(28) + figures.map((figure) => (figure?.toFixed() ?? '').padStart(8)).join(''))
 }

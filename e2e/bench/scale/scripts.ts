@@ -4,11 +4,21 @@ import { connectMcp, eventually } from '../app.ts'
 import { pathOf } from './data.ts'
 
 /** Each command is timed with the start of its own process. */
-export async function commands({ time, call, env, repository, projectId }, size) {
-  const options = { env, cwd: repository.path, reject: true, maxBuffer: 2 ** 30 }
-  const cli = async (name, args = [], input = '') =>
+export function timedCli(time, env, cwd) {
+  const options = { env, cwd, reject: true, maxBuffer: 2 ** 30 }
+  return async (name, args = [], input = '') =>
     (await time(`forge ${name}`, () => runCli([...name.split(' '), ...args], { ...options, input }))).stdout
+}
 
+export function timedTool(time, client) {
+  return async (name, given = {}) => {
+    const result = await time(name, () => client.callTool({ name, arguments: given }))
+    if (result.isError) throw new Error(JSON.stringify(result))
+  }
+}
+
+export async function commands({ time, call, env, repository, projectId }, size) {
+  const cli = timedCli(time, env, repository.path)
   await cli('project add', ['.'])
   await cli('task list', ['--json'])
   const rows = (await cli('export')).split('\r\n').slice(0, 1000 * size + 1)
@@ -41,10 +51,7 @@ export async function commands({ time, call, env, repository, projectId }, size)
 /** The tools that a client outside a Run has, over one connection. */
 export async function tools({ time, env, repository }) {
   const client = await connectMcp(env, repository.path)
-  async function tool(name, given = {}) {
-    const result = await time(name, () => client.callTool({ name, arguments: given }))
-    if (result.isError) throw new Error(JSON.stringify(result))
-  }
+  const tool = timedTool(time, client)
   for (const [kind, id] of Object.entries({ feature: 'f0', workflow: 'w0' })) {
     await tool(`get_${kind}`, { id })
     await tool(`add_${kind}`, { id: 'new', name: 'New', parent_id: id })
