@@ -9,11 +9,12 @@ import { all, db } from '../store/store.ts'
 import { isUnattended } from '../tasks/behaviour.ts'
 import { writeMemory } from '../tree/edit.ts'
 import { exportTree } from '../tree/files/export.ts'
+import { choicesIn } from './choices.ts'
 import { endNight } from './morning.ts'
 import { preflight } from './preflight.ts'
 import { keep, nightOf } from './records.ts'
 import { filesOf, reportOf } from './report.ts'
-import { choicesIn, startNight } from './start.ts'
+import { startNight } from './start.ts'
 
 /** The input that last passed the pre-flight, with the project's settings as they were then. */
 let cleared: string | undefined

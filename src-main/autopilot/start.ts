@@ -1,45 +1,22 @@
-import type { Parsed, Result } from '#shared/contract/index.ts'
+import type { Parsed } from '#shared/contract/index.ts'
 import { paragraphs } from '#shared/documents.ts'
 import { counted } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import { MAX_TITLE_CHARS } from '#shared/task.ts'
 import { publish } from '../store/feed.ts'
-import { find, get, insert, update } from '../store/rows.ts'
-import { all, db } from '../store/store.ts'
+import { find, get, insert, listed, update } from '../store/rows.ts'
+import { all } from '../store/store.ts'
 import { createTask, editTask, waitsFor } from '../tasks/edit.ts'
 import { linked } from '../tasks/facts.ts'
+import { freeCards, freeFeatures } from './choices.ts'
 import { settingsOf } from './picked.ts'
-
-/** The planned features that no open task is building or carries on its branch, and the cards that have not begun. */
-export function choicesIn(projectId: number): Result<'autopilot.choices'> {
-  const tasks = db.selectFrom('tasks').where('projectId', '=', projectId)
-  const open = tasks.select('id').where('status', 'not in', ['done', 'cancelled'])
-  const taken = tasks
-    .select('featureId')
-    .where('featureId', 'is not', null)
-    .where((eb) => eb('id', 'in', open).or(eb('status', '=', 'done').and('parentId', 'in', open)))
-  const planned = db
-    .selectFrom('entries')
-    .select(['id', 'key', 'name'])
-    .where('projectId', '=', projectId)
-    .where('kind', '=', 'feature')
-    .where('status', '=', 'planned')
-  const cards = tasks
-    .select(['id', 'number', 'title', 'status'])
-    .where('kind', '=', 'task')
-    .where('status', '=', 'todo')
-    .where('baseCommit', 'is', null)
-  return {
-    features: all(planned.where('id', 'not in', taken).orderBy('key')),
-    tasks: all(cards.where('parentId', 'is', null).orderBy('position')),
-  }
-}
 
 /** Makes the night's own task and a child for each feature, in the order of what uses what. */
 export function startNight({ projectId, settings, featureIds, taskIds }: Parsed<'autopilot.start'>): number {
-  const choices = choicesIn(projectId)
-  const features = choices.features.flatMap(({ id }) => (featureIds.includes(id) ? get('entries', id) : []))
-  const cards = choices.tasks.flatMap(({ id }) => (taskIds.includes(id) ? get('tasks', id) : []))
+  const features = all(
+    freeFeatures(projectId).selectAll().where('id', 'in', listed(featureIds)).orderBy('key'),
+  )
+  const cards = all(freeCards(projectId).selectAll().where('id', 'in', listed(taskIds)).orderBy('position'))
   const count = features.length + cards.length
   if (count === 0) throw new Problem('Pick at least one planned feature or task.')
   if (count !== new Set(featureIds).size + new Set(taskIds).size)

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { chmodSync } from 'node:fs'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { setImmediate } from 'node:timers/promises'
 import type { Reply } from '#shared/contract/index.ts'
 import { dataFolder } from '../workspace.ts'
 import { atSocket, renewSocket } from './socket.ts'
@@ -21,8 +22,9 @@ async function answer(call: Call, request: IncomingMessage, signal: AbortSignal)
     return { ok: false, message: 'A request must state its length, and may have 64 MB at most.' }
   }
   return json(request).then(
-    (input) =>
-      call(request.url?.slice(1) ?? '', input, {
+    // Parsing a large input and validating it would together hold up the main process.
+    async (input) =>
+      call(request.url?.slice(1) ?? '', await setImmediate(input), {
         caller: 'script',
         signal,
         credential: request.headers.authorization,

@@ -100,14 +100,15 @@ export const skillHandlers: Handlers<'skill.start' | 'skill.list' | 'task.handOf
     return committed(id).then(cardOf)
   },
   'skill.list'({ projectId }) {
-    const tasks = db
+    // The board's index holds all that this asks for, so no other task's row is read.
+    const ids = db
       .selectFrom('tasks')
-      .selectAll()
+      .select('id')
       .where('projectId', '=', projectId)
       .where('kind', 'in', ['bootstrap', 'brainstorm'])
-    return all(tasks.where('status', '!=', 'cancelled').orderBy('id', 'desc').limit(50)).map((task) =>
-      cardOf(task),
-    )
+      .where('status', '!=', 'cancelled')
+    const tasks = db.selectFrom('tasks').selectAll().where('id', 'in', ids)
+    return all(tasks.orderBy('id', 'desc').limit(50)).map((task) => cardOf(task))
   },
   'task.handOff'({ taskId }) {
     const instance = instanceOf(allow(taskId, 'send'))
