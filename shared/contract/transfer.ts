@@ -1,29 +1,23 @@
 import { z } from 'zod'
 import type { ExportPage } from '../export.ts'
-import { line, ofProject, prose, scriptable, takes, text } from './method.ts'
-import { title } from './tasks.ts'
+import { line, ofProject, scriptable, takes, text } from './method.ts'
 
-const MAX_IMPORT_TASKS = 20_000
+export const MAX_IMPORT_TASKS = 20_000
 
-const incoming = z.object({
-  /** Its id where it comes from, such as `SHOP-12` or an issue's address. Empty if it has none that lasts. */
-  source: line,
-  /** The name by which the others in the same import refer to it. */
-  label: line,
-  title,
-  goal: prose,
-  criteria: z.array(line.min(1)).max(100),
-  /** The labels of those that must land first. */
-  after: z.array(line).max(200),
+export interface PreviewRow {
+  title: string
+  /** The opening words of its goal. */
+  excerpt: string
+  criteria: number
   /** It is finished or cancelled where it comes from. */
-  closed: z.boolean(),
-})
-
-export type IncomingTask = z.output<typeof incoming>
+  closed: boolean
+  /** The number of the task that it already is, or 0 if an earlier row of the import is the same. */
+  exists: number | null
+}
 
 export interface ImportPreview {
-  /** `exists` is the number of the task that it already is, or 0 if an earlier row of the import is the same. */
-  tasks: (IncomingTask & { exists: number | null })[]
+  previewId: string
+  tasks: PreviewRow[]
   /** How the input was read, and what was left out. */
   notes: string[]
 }
@@ -36,9 +30,9 @@ const source = z.discriminatedUnion('kind', [
 
 export const transferMethods = {
   'import.preview': takes({ ...ofProject, source }, scriptable).returns<ImportPreview>(),
-  /** Adds to To do those that the project lacks, and gives how many that were. */
+  /** Adds to To do the preview's rows at these indexes that the project lacks, and gives how many that were. */
   'import.apply': takes(
-    { ...ofProject, tasks: z.array(incoming).max(MAX_IMPORT_TASKS) },
+    { previewId: line, rows: z.array(z.int().min(0)).max(MAX_IMPORT_TASKS) },
     scriptable,
   ).returns<number>(),
   'export.tasks': takes(

@@ -17,14 +17,13 @@ export function addTransferCommands(program: Command, call: Call, projectId: () 
     .option('--closed', 'also add those that are finished or cancelled there')
     .action(async (name: string, { preview, closed }: { preview?: boolean; closed?: boolean }) => {
       const text = textOfFile(name, name === '-' ? await buffer(process.stdin) : await readFile(name))
-      const project = { projectId: await projectId() }
-      const { tasks, notes } = await call('import.preview', {
-        ...project,
+      const { previewId, tasks, notes } = await call('import.preview', {
+        projectId: await projectId(),
         source: { kind: 'text', name, text },
       })
-      const wanted = tasks.filter((task) => closed || !task.closed)
+      const wanted = tasks.flatMap((task, row) => (closed || !task.closed ? { ...task, row } : []))
       const fresh = wanted.filter(({ exists }) => exists === null)
-      const added = preview ? 0 : await call('import.apply', { ...project, tasks: wanted })
+      const added = preview ? 0 : await call('import.apply', { previewId, rows: fresh.map(({ row }) => row) })
       const total = `${preview ? 'Would add' : 'Added'} ${counted(preview ? fresh.length : added, 'task')}`
       const rest = `${wanted.length - fresh.length} already there, ${tasks.length - wanted.length} closed.`
       print(

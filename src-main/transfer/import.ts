@@ -1,54 +1,21 @@
+import { randomUUID } from 'node:crypto'
 import type { Parsed } from '#shared/contract/index.ts'
-import type { ImportPreview, IncomingTask } from '#shared/contract/transfer.ts'
-import { goalText, paragraphs } from '#shared/documents.ts'
-import { parsePlan } from '#shared/planText.ts'
+import { type ImportPreview, MAX_IMPORT_TASKS, type PreviewRow } from '#shared/contract/transfer.ts'
+import { paragraphs } from '#shared/documents.ts'
 import { Problem } from '#shared/problem.ts'
-import { splitPrompt } from '#shared/task.ts'
-import { listOpenIssues } from '../github/issues.ts'
-import { get, update } from '../store/rows.ts'
+import { update } from '../store/rows.ts'
 import { inSlices, pagesOf } from '../store/slices.ts'
 import { db } from '../store/store.ts'
 import { createTask, editTask, waitsFor } from '../tasks/edit.ts'
-import { looksLikeTable, readTable } from './table.ts'
+import { Incoming, type IncomingTask } from './incoming.ts'
+import { readSource } from './sources.ts'
 
-type Reading = { tasks: IncomingTask[]; notes: string[] }
+const EXCERPT_CHARS = 100
+/** Room for the window and a few scripts to import at once. */
+const PREVIEWS_KEPT = 8
 
-const UNLINKED = { source: '', label: '', criteria: [], after: [], closed: false }
-
-function readList(text: string): Reading {
-  const lines = text.split(/\r\n?|\n/).filter((line) => line.trim())
-  const { tasks, overview } = parsePlan(text)
-  if (!lines.some((line) => /^\s*(#{1,6}|[-*+•]|\d+[.)]|\[[ xX]?\])\s/.test(line))) {
-    return { tasks: lines.map((line) => ({ ...UNLINKED, ...splitPrompt(line) })), notes: [] }
-  }
-  return {
-    tasks: tasks.map((task, at) => ({
-      ...UNLINKED,
-      label: String(at + 1),
-      title: task.title,
-      goal: goalText(task),
-      criteria: task.criteria,
-      after: task.after.map(String),
-      closed: task.done,
-    })),
-    notes: overview ? [`This text belongs to no task, and is left out: ${overview.slice(0, 300)}`] : [],
-  }
-}
-
-async function read({ projectId, source }: Parsed<'import.preview'>, signal: AbortSignal): Promise<Reading> {
-  if (source.kind === 'github') {
-    const issues = await listOpenIssues(get('projects', projectId), signal)
-    const tasks = issues.map(({ title: typed, body, url }) => {
-      const { title, goal } = splitPrompt(typed)
-      return { ...UNLINKED, source: url, title, goal: paragraphs(goal, body.trim(), `From ${url}`) }
-    })
-    return { tasks, notes: ['Anyone can write an issue. Read a task before you give it to an agent.'] }
-  }
-  if (/\.json$/i.test(source.name)) throw new Problem('JSON cannot be imported. Export the tasks as CSV.')
-  const isTable =
-    /\.[ct]sv$/i.test(source.name) || (!/\.(md|markdown)$/i.test(source.name) && looksLikeTable(source.text))
-  return isTable ? readTable(source.text) : readList(source.text)
-}
+/** The tasks stay here, as sending them whole to the caller and back would hold up the main process. */
+const previews = new Map<string, { projectId: number; tasks: IncomingTask[] }>()
 
 type Known = { id: number; number: number }
 
@@ -86,23 +53,44 @@ export async function previewImport(
   input: Parsed<'import.preview'>,
   signal: AbortSignal,
 ): Promise<ImportPreview> {
-  const { tasks, notes } = await read(input, signal)
+  const { tasks, notes } = await readSource(input, signal)
   if (tasks.length === 0) throw new Problem(paragraphs('There is no task in it.', ...notes))
+  if (tasks.length > MAX_IMPORT_TASKS) {
+    const [held, most] = [tasks.length, MAX_IMPORT_TASKS].map((count) => count.toLocaleString('en'))
+    throw new Problem(`It holds ${held} tasks, and one import takes ${most}. Split it.`)
+  }
   const tasksHere = await recogniser(input.projectId)
-  const marked: ImportPreview['tasks'] = []
+  const rows: PreviewRow[] = []
   await inSlices(tasks, (task) => {
     const exists = tasksHere.find(task)?.number ?? null
     if (exists === null) tasksHere.add(task, { id: 0, number: 0 })
-    marked.push({ ...task, exists })
+    const { title, goal, criteria, closed } = task
+    rows.push({ title, excerpt: goal.slice(0, EXCERPT_CHARS), criteria: criteria.length, closed, exists })
   })
-  return { tasks: marked, notes }
+  const previewId = randomUUID()
+  previews.set(previewId, { projectId: input.projectId, tasks })
+  for (const old of [...previews.keys()].slice(0, -PREVIEWS_KEPT)) previews.delete(old)
+  return { previewId, tasks: rows, notes }
+}
+
+function checked(task: IncomingTask | undefined): IncomingTask {
+  if (!task) throw new Problem('The preview has no such row.')
+  const { data, error } = Incoming.safeParse(task)
+  if (data) return data
+  const faults = error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`)
+  throw new Problem(`Nothing was added, as "${task.title}" cannot be a task.\n${faults.join('\n')}`)
 }
 
 /** Adds in slices, so that a long import holds nothing else up. One that is cut short can simply be run again. */
-export async function applyImport({ projectId, tasks }: Parsed<'import.apply'>): Promise<number> {
+export async function applyImport({ previewId, rows }: Parsed<'import.apply'>): Promise<number> {
+  const preview = previews.get(previewId)
+  if (!preview) throw new Problem('This preview is out of date. Preview the import again.')
+  const { projectId, tasks } = preview
+  const picked: IncomingTask[] = []
+  await inSlices(rows, (row) => picked.push(checked(tasks[row])))
   const tasksHere = await recogniser(projectId)
   const added: { id: number; after: string[] }[] = []
-  await inSlices(tasks, (task) => {
+  await inSlices(picked, (task) => {
     if (tasksHere.find(task)) return
     const { title, goal, criteria, source, after } = task
     const { id, number } = createTask(projectId, { title, goal, criteria, start: false })
@@ -121,5 +109,6 @@ export async function applyImport({ projectId, tasks }: Parsed<'import.apply'>):
       editTask(id, { after: before.filter((other) => !waitsFor(other.id, id)).map(({ number }) => number) })
     },
   )
+  previews.delete(previewId)
   return added.length
 }

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
 import Papa from 'papaparse'
-import type { IncomingTask } from '#shared/contract/transfer.ts'
 import { paragraphs } from '#shared/documents.ts'
 import { counted } from '#shared/format.ts'
 import { Problem } from '#shared/problem.ts'
 import { splitPrompt } from '#shared/task.ts'
+import type { IncomingTask } from './incoming.ts'
 
 /** The headers that Jira, Linear, other trackers and people use for each field, the surest first. */
 const HEADERS = {

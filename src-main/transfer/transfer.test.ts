@@ -63,8 +63,11 @@ async function setUp() {
   const { call } = workspace
   const shop = await workspace.addProject()
   async function bringIn(text, name = '', projectId = shop.projectId) {
-    const { tasks } = await call('import.preview', { projectId, source: { kind: 'text', name, text } })
-    return call('import.apply', { projectId, tasks: tasks.filter(({ closed }) => !closed) })
+    const { previewId, tasks } = await call('import.preview', {
+      projectId,
+      source: { kind: 'text', name, text },
+    })
+    return call('import.apply', { previewId, rows: tasks.flatMap(({ closed }, row) => (closed ? [] : row)) })
   }
   return {
     ...workspace,
@@ -99,6 +102,16 @@ test('pasted lines and a Markdown list are tasks, once', async () => {
   expect(await bringIn('Fix VAT, then ship\r\n\r\nAdd search\nadd  search')).toBe(2)
   expect(await bringIn('# Week\n- [ ] Add search\n- [x] Old\n- [ ] Gift cards')).toBe(1)
   expect((await list()).map(({ title }) => title)).toEqual(['Fix VAT, then ship', 'Add search', 'Gift cards'])
+})
+
+test('an import past a limit adds nothing, and names the cause', async () => {
+  const { bringIn, list, call } = await setUp()
+  await expect(bringIn('A task\n'.repeat(20_001))).rejects.toThrow('It holds 20,001 tasks')
+  await expect(bringIn(`Title,Goal\nShort,\nLong,${'x'.repeat(200_001)}`, 'tasks.csv')).rejects.toThrow(
+    /"Long" cannot be a task.\ngoal: /,
+  )
+  await expect(call('import.apply', { previewId: 'old', rows: [0] })).rejects.toThrow('out of date')
+  expect(await list()).toEqual([])
 })
 
 test('an export holds no formula, and imports as the same tasks', async () => {

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { CircleDot, FileUp } from 'lucide-react'
 import { type ReactElement, useRef, useState } from 'react'
 import type { Input } from '#shared/contract/index.ts'
-import type { ImportPreview } from '#shared/contract/transfer.ts'
+import type { ImportPreview, PreviewRow } from '#shared/contract/transfer.ts'
 import { counted } from '#shared/format.ts'
 import { textOfFile } from '#shared/text.ts'
 import { call } from '../data/client.ts'
@@ -15,12 +15,11 @@ import { Badge, Notice } from '../ui/layout.tsx'
 import { toast } from '../ui/toasts.tsx'
 
 type Source = Input<'import.preview'>['source']
-type Row = ImportPreview['tasks'][number]
 
 interface PreviewProps {
   preview: ImportPreview
-  isPicked: (row: Row) => boolean
-  onToggle: (row: Row) => void
+  isPicked: (row: PreviewRow) => boolean
+  onToggle: (row: PreviewRow) => void
 }
 
 function Preview({ preview, isPicked, onToggle }: PreviewProps): ReactElement {
@@ -37,10 +36,10 @@ function Preview({ preview, isPicked, onToggle }: PreviewProps): ReactElement {
               onChange={() => onToggle(row)}
             >
               {row.title}
-              <span className="line-clamp-1 text-sm text-muted">{row.goal}</span>
+              <span className="line-clamp-1 text-sm text-muted">{row.excerpt}</span>
             </Checkbox>
-            {row.criteria.length > 0 && (
-              <Badge>{row.criteria.length === 1 ? '1 criterion' : `${row.criteria.length} criteria`}</Badge>
+            {row.criteria > 0 && (
+              <Badge>{row.criteria === 1 ? '1 criterion' : `${row.criteria} criteria`}</Badge>
             )}
             {row.closed && <Badge>Closed there</Badge>}
             {row.exists !== null && <Badge>{row.exists ? `Already #${row.exists}` : 'Listed twice'}</Badge>}
@@ -59,7 +58,7 @@ export function ImportDialog({
   onClose: () => void
 }): ReactElement {
   const [text, setText] = useDraft(`import:${projectId}`)
-  const [toggled, setToggled] = useState(new Set<Row>())
+  const [toggled, setToggled] = useState(new Set<PreviewRow>())
   const picker = useRef<HTMLInputElement>(null)
   const look = useMutation({
     mutationFn: async (from: Source | File) => {
@@ -71,18 +70,20 @@ export function ImportDialog({
     },
   })
   const preview = look.data
-  const isPicked = (row: Row): boolean => row.exists === null && row.closed === toggled.has(row)
-  const count = preview?.tasks.filter(isPicked).length ?? 0
+  const isPicked = (row: PreviewRow): boolean => row.exists === null && row.closed === toggled.has(row)
+  const rows = preview?.tasks.flatMap((row, at) => (isPicked(row) ? at : [])) ?? []
 
-  async function add(): Promise<void> {
-    // Those that are there already go along, as others may wait for them.
-    const tasks = preview?.tasks.filter((row) => row.exists || isPicked(row)) ?? []
-    toast({ text: `Added ${counted(await call('import.apply', { projectId, tasks }), 'task')} to To do.` })
+  async function add(previewId: string): Promise<void> {
+    toast({ text: `Added ${counted(await call('import.apply', { previewId, rows }), 'task')} to To do.` })
     setText('')
   }
 
   const submit = preview
-    ? { label: `Add ${counted(count, 'task')}`, run: add, disabled: count === 0 }
+    ? {
+        label: `Add ${counted(rows.length, 'task')}`,
+        run: () => add(preview.previewId),
+        disabled: rows.length === 0,
+      }
     : {
         label: 'Preview',
         run: async () => look.mutate({ kind: 'text', name: '', text }),
