@@ -1,5 +1,6 @@
 import { test as base, expect } from './fixtures/app.ts'
 import { audit } from './fixtures/audit.ts'
+import { column } from './fixtures/board.ts'
 import { button } from './fixtures/controls.ts'
 import { startGitHub } from './fixtures/github.ts'
 import { say, write } from './fixtures/model.ts'
@@ -93,4 +94,15 @@ test('a person sets up pull requests, sees CI fixed, passes on a comment and mer
   await button(page, `Merge ${github.head(1).slice(0, 7)}`).click()
   await expect(pull).toContainText('Merged')
   expect(remote.git('ls-tree', '--name-only', 'main')).toBe('README.md\ncart.js\nfix.js\nname.js')
+
+  await test.step('open issues are imported, and pull requests are not', async () => {
+    github.issues.push({ number: 7, title: 'Totals are off', body: 'By a cent.', labels: [] })
+    await page.getByRole('navigation', { name: 'Forge' }).getByRole('button', { name: 'Board' }).click()
+    await button(page, 'Import and export').click()
+    await page.getByRole('menuitem', { name: 'Import tasks…' }).click()
+    await button(page, 'GitHub issues').click()
+    await expect(page.getByRole('dialog')).toContainText('By a cent.')
+    await button(page, /^Add 1 task/).click()
+    await expect(column(page, 'To do')).toContainText('Totals are off')
+  })
 })
