@@ -264,6 +264,19 @@ test('a hook that hangs is ended at its limit, with its last words and Retry', a
   await task.reaches('review')
 })
 
+test('a checkpoint that fails waits for Retry, and is not tried again by itself', async () => {
+  const { shop, call } = await setUp()
+  shop.git('config', 'filter.broken.clean', 'echo "The filter is broken" >&2; false')
+  shop.git('config', 'filter.broken.required', 'true')
+  const task = await shop.byHand('Big', { '.gitattributes': '*.bin filter=broken\n', 'big.bin': 'data\n' })
+  expect(JSON.stringify(await task.decision())).toContain('The filter is broken')
+  const { rows } = await call('diagnostics.operations', { offset: 0, limit: 200 })
+  expect(rows.filter(({ kind }) => kind === 'capture')).toMatchObject([{ state: 'failed', attempts: 1 }])
+  shop.git('config', 'filter.broken.clean', 'cat')
+  await task.answer('Retry')
+  expect((await task.reaches('review')).size.files).toBe(2)
+})
+
 test('the oldest raw logs go when there are too many, and old Operations go without a restart', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'Date'], shouldAdvanceTime: true })
   onTestFinished(() => void vi.useRealTimers())
