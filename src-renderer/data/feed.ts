@@ -88,15 +88,30 @@ function patchCard(change: Change): void {
   if (card) cacheCard({ ...card, doing: change.doing })
 }
 
+/** Bulk work, such as an import, changes many tasks in each slice. To read again after each would slow it. */
+const BULK_TASKS = 10
+const BULK_REREAD_MS = 300
+
+const outdated = new Map<string, unknown[]>()
+let rereading: number | undefined
+
+function reread(): void {
+  clearTimeout(rereading)
+  rereading = undefined
+  for (const queryKey of outdated.values()) {
+    // A first read that is under way may have been answered before this change.
+    void queries.cancelQueries({ queryKey }).then(() => queries.invalidateQueries({ queryKey }))
+  }
+  outdated.clear()
+}
+
 /** Keeps the cache true. Screens that stream (activity, terminals) subscribe by themselves. */
 export function followChanges(): void {
   window.forge.subscribe((changes) => {
     changes.forEach(patchCard)
     for (const change of changes) if (change.topic === 'trouble') toast({ text: change.text, tone: 'fail' })
-    const keys = new Map(changes.flatMap(outdatedBy).map((key) => [JSON.stringify(key), key]))
-    for (const queryKey of keys.values()) {
-      // A first read that is under way may have been answered before this change.
-      void queries.cancelQueries({ queryKey }).then(() => queries.invalidateQueries({ queryKey }))
-    }
+    for (const key of changes.flatMap(outdatedBy)) outdated.set(JSON.stringify(key), key)
+    if (changes.filter(({ topic }) => topic === 'task').length < BULK_TASKS) reread()
+    else rereading ??= window.setTimeout(reread, BULK_REREAD_MS)
   })
 }
