@@ -63,7 +63,8 @@ export async function previewImport(
   const rows: PreviewRow[] = []
   await inSlices(tasks, (task) => {
     const exists = tasksHere.find(task)?.number ?? null
-    if (exists === null) tasksHere.add(task, { id: 0, number: 0 })
+    // A closed row is usually left out, so it does not stand for an open one that reads the same.
+    if (exists === null && !task.closed) tasksHere.add(task, { id: 0, number: 0 })
     const { title, goal, criteria, closed } = task
     rows.push({ title, excerpt: goal.slice(0, EXCERPT_CHARS), criteria: criteria.length, closed, exists })
   })

@@ -67,7 +67,10 @@ async function setUp() {
       projectId,
       source: { kind: 'text', name, text },
     })
-    return call('import.apply', { previewId, rows: tasks.flatMap(({ closed }, row) => (closed ? [] : row)) })
+    return call('import.apply', {
+      previewId,
+      rows: tasks.flatMap(({ closed, exists }, row) => (closed || exists !== null ? [] : row)),
+    })
   }
   return {
     ...workspace,
@@ -100,7 +103,7 @@ test("Jira's columns bring criteria and blockers, and a second import adds only 
 test('pasted lines and a Markdown list are tasks, once', async () => {
   const { bringIn, list } = await setUp()
   expect(await bringIn('Fix VAT, then ship\r\n\r\nAdd search\nadd  search')).toBe(2)
-  expect(await bringIn('# Week\n- [ ] Add search\n- [x] Old\n- [ ] Gift cards')).toBe(1)
+  expect(await bringIn('# Week\n- [ ] Add search\n- [x] Old\n- [x] Gift cards\n- [ ] Gift cards')).toBe(1)
   expect((await list()).map(({ title }) => title)).toEqual(['Fix VAT, then ship', 'Add search', 'Gift cards'])
 })
 
