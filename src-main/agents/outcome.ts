@@ -16,6 +16,8 @@ import { isStructured, listInstances, shortNameOf } from './instances.ts'
 import { proposedMessage } from './prompt.ts'
 import { turnsOf } from './turns.ts'
 
+const MAX_LOST_IN_A_ROW = 3
+
 /** "Change agent", once for each other agent that is installed. */
 export function otherAgents({ instanceId }: Task): DecisionOption[] {
   return listInstances()
@@ -114,6 +116,12 @@ function afterCompletion(task: Task, record: RunRecord, reply: string): boolean 
   return true
 }
 
+/** Fresh conversations that are each lost in their turn would otherwise follow one another for ever. */
+function mayStartAfresh({ taskId, conversation: resumed }: RunRecord): boolean {
+  const last = turnsOf(taskId).slice(-MAX_LOST_IN_A_ROW)
+  return resumed !== null || last.filter(({ outcome }) => outcome === 'failed').length < MAX_LOST_IN_A_ROW
+}
+
 /** Decides, from how a turn ended, what happens next. `reply` is the plan, if the turn was to make one. */
 export function afterTurn(record: RunRecord, end: TurnEnd, reply: string): void {
   const task = get('tasks', record.taskId)
@@ -122,7 +130,7 @@ export function afterTurn(record: RunRecord, end: TurnEnd, reply: string): void 
     // Whoever stopped the turn has said what comes next.
   } else if (end.outcome === 'completed') finished = afterCompletion(task, record, reply)
   else if (end.outcome === 'rate_limited') waitOutLimit(task, record, end)
-  else if (end.conversationLost && turnsOf(task.id).at(-2)?.outcome !== end.outcome) {
+  else if (end.conversationLost && mayStartAfresh(record)) {
     note(task.id, 'agent', 'The conversation cannot go on, so a fresh one continues from a summary', {
       detail: end.detail,
     })

@@ -74,16 +74,19 @@ export function composePrompt(setting: Setting): Prompt {
   const { task, access, fresh } = setting
   const messages = all(ofTask('messages', task.id).orderBy('id'))
   // A turn that ended before the agent said or did anything may never have reached it.
-  const lastHeard = turnsOf(task.id).findLast(({ heard, outcome }) => heard || outcome === 'completed')?.id
+  const turns = turnsOf(task.id)
+  const lastHeard = turns.findLast(({ heard, outcome }) => heard || outcome === 'completed')?.id
   const isNew = ({ turnId }: Message): boolean => turnId === null || turnId > (lastHeard ?? 0)
   const news = messages.filter(isNew)
   const said = paragraphs(...news.map(({ text }) => text))
   const attachments = news.flatMap((message) => message.attachments)
   const ask = access === 'plan' && PLAN_FIRST
   if (!fresh && lastHeard) {
-    const edited = task.rebrief && `The task was edited, and now reads:\n\n${taskText(task)}`
-    const text = paragraphs(said || 'Carry on with the task from where you left off.', edited, ask)
-    return { text, attachments: edited ? [...task.attachments, ...attachments] : attachments }
+    // Such a turn may also have carried an edit.
+    const isBehind = task.rebrief || turns.at(-1)?.id !== lastHeard
+    const current = isBehind && `The task now reads:\n\n${taskText(task)}`
+    const text = paragraphs(said || 'Carry on with the task from where you left off.', current, ask)
+    return { text, attachments: isBehind ? [...task.attachments, ...attachments] : attachments }
   }
 
   const [approved, proposed] = [approvedPlan(task.id), latestPlan(task.id)]

@@ -149,8 +149,8 @@ export class Run {
   #endTurn({ id, recorder, plan }: LiveTurn, end: TurnEnd): Promise<void> {
     this.#turn = undefined
     forgetWaiters(this.record.taskId)
-    // The process is bound to that conversation, so the fresh one needs another.
-    if (end.conversationLost) void this.end()
+    // The process would answer the next turn from its failed handshake, or in the conversation that is lost.
+    if (end.outcome === 'failed' || end.conversationLost) void this.end()
     return persist(() => {
       recorder.flush()
       recordTurn(id, { outcome: end.outcome, reply: recorder.reply, endedAt: Date.now() })

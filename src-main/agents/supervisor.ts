@@ -150,7 +150,8 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
     update('tasks', taskId, {
       instanceId: instance.id,
       candidateOpen: false,
-      handoff: now.handoff === 'asked' ? 'writing' : null,
+      // Only a completed turn has written it.
+      handoff: now.handoff === 'asked' || now.handoff === 'writing' ? 'writing' : null,
       rebrief: Boolean(inTerminal) && now.rebrief,
     })
     if (strategyId === 'terminal') setDoing(taskId, 'terminal', 'In its terminal')

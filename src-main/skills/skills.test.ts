@@ -1,6 +1,6 @@
 import { ErrorCode, GetPromptResultSchema, ListPromptsResultSchema } from '@modelcontextprotocol/sdk/types.js'
 import { expect, test } from 'vitest'
-import { hang, mcp, say, write } from '../../e2e/fixtures/model.ts'
+import { fail, hang, mcp, say, write } from '../../e2e/fixtures/model.ts'
 import { openWorkspace } from '../../e2e/fixtures/workspace.ts'
 
 async function setUp() {
@@ -74,6 +74,17 @@ test('Handoff saves the state, and a fresh Run continues from it', async () => {
   const { text, messages } = model.requests.at(-1) ?? {}
   expect(text).toContain('Only b remains.')
   expect(JSON.stringify(messages)).not.toContain('mcp__forge__write_memory"')
+})
+
+test('a handoff outlasts a turn that fails', async () => {
+  const { shop } = await setUp()
+  const gate = hang()
+  const steps = [write('a', 'a\n'), gate, fail(401), say('Written.'), write('b', 'b\n')]
+  const task = await shop.start('Cart', steps)
+  await gate.reached
+  await task.act('task.handOff')
+  await task.answer('Retry')
+  expect((await task.reaches('review')).size.files).toBe(2)
 })
 
 test('an outside client gets each skill as a prompt, with its arguments', async () => {
