@@ -21,6 +21,7 @@ type Known = { id: number; number: number }
 
 interface Recogniser {
   find(task: IncomingTask): Known | undefined
+  withSource(source: string): Known | undefined
   add(task: Pick<IncomingTask, 'title' | 'goal'> & { source: string | null }, as: Known): void
 }
 
@@ -41,6 +42,7 @@ async function recogniser(projectId: number): Promise<Recogniser> {
   })
   return {
     add,
+    withSource: (source) => known.get(source),
     find(task) {
       const alike = known.get(words(task))
       // Two issues of a tracker are two tasks, however alike they read.
@@ -68,6 +70,14 @@ export async function previewImport(
     const { title, goal, criteria, closed } = task
     rows.push({ title, excerpt: goal.slice(0, EXCERPT_CHARS), criteria: criteria.length, closed, exists })
   })
+  const labels = new Set(tasks.map(({ label }) => label))
+  const unknown = [...new Set(tasks.flatMap(({ after }) => after))].filter(
+    (label) => !labels.has(label) && !tasksHere.withSource(label),
+  )
+  if (unknown.length > 0)
+    notes.push(
+      `No task will wait for these, which are neither here nor in the import: ${unknown.slice(0, 20).join(', ')}.`,
+    )
   const previewId = randomUUID()
   previews.set(previewId, { projectId: input.projectId, tasks })
   for (const old of [...previews.keys()].slice(0, -PREVIEWS_KEPT)) previews.delete(old)
@@ -105,7 +115,7 @@ export async function applyImport({ previewId, rows }: Parsed<'import.apply'>): 
     ({ id, after }) => {
       const before = after.flatMap((label) => {
         const task = labelled.get(label)
-        return (task && tasksHere.find(task)) ?? []
+        return (task ? tasksHere.find(task) : tasksHere.withSource(label)) ?? []
       })
       editTask(id, { after: before.filter((other) => !waitsFor(other.id, id)).map(({ number }) => number) })
     },

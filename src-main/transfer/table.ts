@@ -11,7 +11,7 @@ const HEADERS = {
   title: ['title', 'summary', 'tasktitle', 'taskname', 'issuetitle', 'cardname', 'task', 'subject', 'name'],
   goal: ['goal', 'description', 'taskdescription', 'carddescription', 'body', 'details', 'notes'],
   criteria: ['criteria', 'acceptancecriteria', 'customfieldacceptancecriteria', 'definitionofdone'],
-  id: ['issuekey', 'key', 'identifier', 'id', 'taskid', 'number', 'no'],
+  id: ['issuekey', 'key', 'identifier', 'id', 'taskid', 'number', 'no', 'issueid'],
   status: ['statuscategory', 'status', 'state'],
   closedAt: ['resolved', 'completed', 'completedat', 'canceled', 'done'],
   after: ['after', 'blockedby', 'dependson', 'inwardissuelinkblocks'],
@@ -26,14 +26,31 @@ const ROWS_AT_A_TIME = 250
 const CLOSED = /^(done|closed|resolved|complete|completed|finished|cancell?ed|duplicate|won.?t (do|fix))$/i
 const NOT_SO = /^(|no|false|0|-|n\/a|null|none)$/i
 
-const plain = (header: string): string => header.toLowerCase().replaceAll(/[^a-z]/g, '')
+/** Headers that are common values too, and so do not show that a row is the header. */
+const ALSO_VALUES = new Set(['task', 'done', 'no'])
+/** A spreadsheet copies a cell such as `"Save" is dead` as it is. */
+const OPENS_WITH_QUOTATION = /(?<=^|\t)"[^"\t\n]+"[^"\t\n][^\t\n]*/gm
+
+/** In "Task #" and "% Done" the sign is a word. */
+const plain = (header: string): string =>
+  header
+    .toLowerCase()
+    .replace(/#\s*$/, 'id')
+    .replace('%', 'percent')
+    .replaceAll(/[^a-z]/g, '')
+
+/** An empty cell, or one of the line under a Markdown table's header. */
+const isRule = (cell: string): boolean => /^(:?-+:?)?$/.test(cell.trim())
+
+const fieldsIn = (words: string[]): string[][] =>
+  Object.values(HEADERS).filter((known) => words.some((word) => known.includes(word)))
 
 interface Header {
   separator: string
   at: number
   names: string[]
-  /** How many fields it has a column for. */
-  known: number
+  /** The first rows under it. */
+  below: string[][]
 }
 
 function headerOf(text: string): Header | undefined {
@@ -41,23 +58,23 @@ function headerOf(text: string): Header | undefined {
     Papa.parse<string[]>(text.slice(0, HEADER_WITHIN_CHARS), {
       delimiter: separator,
       preview: ROWS_ABOVE_HEADER,
-    }).data.map((names, at) => {
-      const fields = Object.values(HEADERS).filter((known) =>
-        names.some((name) => known.includes(plain(name))),
-      )
-      return { separator, at, names, known: fields.includes(HEADERS.title) ? fields.length : 0 }
-    }),
+    }).data.map((names, at, all) => ({ separator, at, names, below: all.slice(at + 1) })),
   )
+  const sure = ({ names }: Header): number =>
+    fieldsIn(names.map(plain).filter((word) => !ALSO_VALUES.has(word))).length
   const filled = ({ names }: Header): number => Math.min(2, names.filter((name) => name.trim()).length)
   return rows
-    .filter(({ known }) => known > 0)
-    .toSorted((a, b) => b.known - a.known || filled(b) - filled(a) || a.at - b.at)[0]
+    .filter(({ names }) => fieldsIn(names.map(plain)).includes(HEADERS.title))
+    .toSorted((a, b) => sure(b) - sure(a) || filled(b) - filled(a) || a.at - b.at)[0]
 }
 
 /** Whether pasted text is a table rather than a list. */
 export function looksLikeTable(text: string): boolean {
   const header = headerOf(text)
-  return header !== undefined && header.names.length > 1 && (header.at === 0 || header.known > 1)
+  if (!header || header.names.length < 2) return false
+  const { at, names, below } = header
+  const isEven = below.every((row) => row.length === names.length || !row.join('').trim())
+  return fieldsIn(names.map(plain)).length > 1 || (isEven && (at === 0 || below[0]?.every(isRule) === true))
 }
 
 /** Jira repeats a header for each value of a field, so a field can have several columns. */
@@ -90,7 +107,9 @@ function taskOf(cells: (field: Field) => string[]): IncomingTask {
 /** The rows under the header, each with its number in the file. Other work runs between the batches. */
 async function* rowsUnder({ separator, at }: Header, text: string): AsyncGenerator<[number, string[]]> {
   const options = { delimiter: separator, newline: '\n', preview: ROWS_AT_A_TIME, fastMode: false } as const
-  for (let rest = text, read = 0; rest;) {
+  const whole =
+    separator === '\t' ? text.replaceAll(OPENS_WITH_QUOTATION, (cell) => Papa.unparse([[cell]])) : text
+  for (let rest = whole, read = 0; rest;) {
     const { data, errors, meta } = Papa.parse<string[]>(rest, options)
     for (const [index, row] of data.entries()) {
       if (++read > at && errors.some((error) => error.row === index))
@@ -115,7 +134,7 @@ export async function readTable(whole: string): Promise<{ tasks: IncomingTask[];
   const tasks: IncomingTask[] = []
   for await (const [number, row] of rowsUnder(header, text)) {
     const repeatsHeader = header.names.every((name, column) => name.trim() === row[column]?.trim())
-    if (repeatsHeader || row.every((cell) => !cell.trim())) continue
+    if (repeatsHeader || row.every(isRule)) continue
     if (row.slice(header.names.length).some((cell) => cell.trim())) {
       throw new Problem(
         `Row ${number} has more cells than the header. Put quotation marks around text that holds "${header.separator}".`,
@@ -135,6 +154,7 @@ export async function readTable(whole: string): Promise<{ tasks: IncomingTask[];
     tasks,
     notes: [
       `Read the columns ${used.join(', ')}.${unused > 0 ? ` Forge has no field for the ${counted(unused, 'other')}.` : ''}`,
+      ...(header.at > 0 ? [`Left out the ${counted(header.at, 'row')} above the header.`] : []),
       ...(untitled.length > 0
         ? [`Left out ${counted(untitled.length, 'row')} with no title: ${untitled.slice(0, 20).join(', ')}.`]
         : []),

@@ -107,6 +107,44 @@ test('pasted lines and a Markdown list are tasks, once', async () => {
   expect((await list()).map(({ title }) => title)).toEqual(['Fix VAT, then ship', 'Add search', 'Gift cards'])
 })
 
+test('files as people write them give the tasks that they mean', async () => {
+  const { call, shop } = await setUp()
+  async function read(text, name = '') {
+    const source = { kind: 'text', name, text }
+    const { tasks } = await call('import.preview', { projectId: shop.projectId, source })
+    return tasks.map(({ title, closed }) => (closed ? `${title} (closed)` : title)).join('; ')
+  }
+  const table = '# Week\n\n| Task | Owner |\n| --- | :-- |\n| Fix VAT | Me |\n| Search | You |\n'
+  for (const [text, name] of [
+    ['Summary,Issue Type,Resolution\nFix VAT,Bug,\nSearch,Task,Done', 'a.csv'],
+    ['Task,% Done\nFix VAT,0%\nSearch,50%', 'a.csv'],
+    ['Task #,Task,Notes\n1,Fix VAT,\n2,Search,', 'a.csv'],
+    [table, ''],
+    [table, 'a.md'],
+    ['Fix VAT\n- round once\nSearch\n', ''],
+    ['## Fix VAT\n- Round once\n\n## Search\nBy name.\n- [ ] Index', ''],
+    ['We have a few things\nleft to do,\nnamely:\n- Fix VAT\n- Search', ''],
+  ])
+    expect.soft(await read(text, name), text).toBe('Fix VAT; Search')
+  expect(await read('## Back\n- [ ] Fix VAT\n- [x] Old\n\n## Front\n- [ ] Search')).toBe(
+    'Fix VAT; Old (closed); Search',
+  )
+  expect(await read('Check email, name, phone\nSearch')).toBe('Check email, name, phone; Search')
+  expect(await read('Title\tNotes\n"Save" is dead\t"One\n""two"""')).toBe('"Save" is dead')
+})
+
+test('a blocker may come from an earlier import, and one that is nowhere is named', async () => {
+  const { bringIn, list, call, shop } = await setUp()
+  await bringIn('Key,Title\nSHOP-1,Ledger', 'a.csv')
+  const text = 'Key,Title,Blocked by\nSHOP-2,Refunds,shop-1 SHOP-9'
+  const source = { kind: 'text', name: 'b.csv', text }
+  const { notes } = await call('import.preview', { projectId: shop.projectId, source })
+  expect(notes.at(-1)).toMatch(/: SHOP-9\.$/)
+  await bringIn(text, 'b.csv')
+  await bringIn('#,Title,Depends on\n1,Alpha,\n2,Beta,1', 'c.csv')
+  expect((await list()).map(({ after }) => after)).toEqual([[], [1], [], [3]])
+})
+
 test('an import past a limit adds nothing, and names the cause', async () => {
   const { bringIn, list, call } = await setUp()
   await expect(bringIn('A task\n'.repeat(20_001))).rejects.toThrow('It holds 20,001 tasks')
