@@ -81,7 +81,7 @@ export function refusal(facts: TaskFacts, command: Command): string | null {
   if (status === 'done') return 'It is done. Further work starts as a new task.'
   if (status === 'cancelled') return 'It is cancelled. Restore it first.'
   if (command === 'stop') {
-    const underWay = status !== 'review' && facts.intent === 'start'
+    const underWay = facts.intent === 'start' && (status !== 'review' || facts.withAgentReviewer)
     return underWay || isBusy(facts) || status === 'needs_you' ? null : 'Nothing is running.'
   }
   if (facts.step === 'land') return 'It is landing.'

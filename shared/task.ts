@@ -79,6 +79,8 @@ export interface TaskFacts {
   waitsFor: number[]
   step: Step | null
   turnRunning: boolean
+  /** An agent reviewer may yet land it or send it back, so no person is called. */
+  withAgentReviewer: boolean
   unsentMessages: number
   openDecisions: number
   /** When the rate limit that it waits for lifts. */
@@ -187,7 +189,10 @@ export interface TaskSummary {
   candidate: string | null
 }
 
-/** The ids in each column, top first, and the cards that fill the first screen. */
+/**
+ * The ids in each column, top first, and the cards that fill the first screen.
+ * A filter's cards begin with the one whose number it is, and end with cancelled ones.
+ */
 export interface Board {
   ids: Record<Status, number[]>
   cards: Card[]

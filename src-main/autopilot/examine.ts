@@ -57,6 +57,7 @@ export const examine: Perform<'examine'> = async ({ taskId, intent: { candidateI
   const instance = instanceFor(night, role)
   if (!isCurrent(candidate)) return
   setDoing(taskId, 'check', role === 'tester' ? 'Testing' : 'Reviewing')
+  const told = taskText(get('tasks', taskId))
   const verdict = await insist(taskId, signal, () =>
     role === 'tester'
       ? testCandidate(night, candidate, signal)
@@ -64,13 +65,15 @@ export const examine: Perform<'examine'> = async ({ taskId, intent: { candidateI
   )
   return () => {
     const task = get('tasks', taskId)
+    const edited = taskText(task) !== told
     const { approved: passed } = verdict
     keep(night, taskId, role === 'tester' ? 'test-results' : 'review', verdictText(verdict), { passed })
-    if (role === 'reviewer') recordOpinion(candidate, instance, verdict)
+    if (role === 'reviewer') recordOpinion(candidate, instance, verdict, edited)
     else
       note(taskId, 'check', `The tester ${passed ? 'passed' : 'failed'}`, { code: shortId(candidate.commit) })
     if (!isCurrent(candidate) || task.intent !== 'start' || !isUnattended(task)) return
-    if (!passed) sendBack(taskId, rejection(`The ${role} turned the work down`, verdict))
+    if (edited) enqueue('examine', task, { candidateId, role: 'tester' })
+    else if (!passed) sendBack(taskId, rejection(`The ${role} turned the work down`, verdict))
     else if (role === 'tester') enqueue('examine', task, { candidateId, role: 'reviewer' })
     else queueLanding(candidate, { by: 'agent', override: null })
   }

@@ -2,18 +2,21 @@ import { withdraw } from '../decisions/decisions.ts'
 import { pullRequestOf, takeBackApproval } from '../github/records.ts'
 import { lookAgainSoon } from '../github/watch.ts'
 import { activeOperations, cancel } from '../operations/queue.ts'
-import { find, get, latest } from '../store/rows.ts'
+import { find, get, latest, ofTask } from '../store/rows.ts'
+import { first } from '../store/store.ts'
 import type { DecisionRecord, Landing } from '../store/tables.ts'
 import { note } from '../tasks/activity.ts'
 import { behaviourOf, parentOf } from '../tasks/behaviour.ts'
 
-/** An authority that is not a person's own holds only for as long as the setting that gave it. */
+/** An authority that is not a person's own holds only for as long as the setting, and the verdict, that gave it. */
 export function isAuthorised({ taskId, authority }: Landing): boolean {
   const task = get('tasks', taskId)
   const parent = parentOf(task)
   switch (authority.by) {
-    case 'agent':
-      return task.involvement === 'autonomous'
+    case 'agent': {
+      const standing = ofTask('reviews', taskId).where('kind', '=', 'agent').where('stale', '=', false)
+      return task.involvement === 'autonomous' && first(standing) !== undefined
+    }
     case 'gate':
       return behaviourOf(task).mayMerge?.(task) ?? false
     case 'checks':
@@ -30,7 +33,7 @@ export function offersToRetryLanding({ request }: DecisionRecord): boolean {
   )
 }
 
-/** Calls off the task's landing if a change of settings has taken its authority away. */
+/** Calls off the task's landing if a change of settings or of the task has taken its authority away. */
 export function recallLanding(taskId: number): void {
   const landing = latest('landings', taskId)
   if (!landing || landing.landedAt !== null || isAuthorised(landing)) return

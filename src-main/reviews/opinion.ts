@@ -47,9 +47,10 @@ export function recordOpinion(
   { id, taskId, commit }: StoredCandidate,
   instance: Instance,
   { approved, summary, findings }: Verdict,
+  taskEdited: boolean,
 ): void {
   const reviewer = shortNameOf(instance)
-  const stale = latest('candidates', taskId)?.id !== id
+  const stale = taskEdited || latest('candidates', taskId)?.id !== id
   const review = {
     taskId,
     reviewer,
@@ -82,18 +83,22 @@ export function rejection(title: string, verdict: Verdict): Fault {
 export const secondOpinion: Perform<'opinion'> = async ({ taskId, intent }, signal) => {
   const candidate = get('candidates', intent.candidateId)
   const instance = get('instances', intent.instanceId)
+  const told = taskText(get('tasks', taskId))
   const verdict = await reviewCandidate(candidate, instance, signal)
   return () => {
-    recordOpinion(candidate, instance, verdict)
     const task = get('tasks', taskId)
+    const edited = taskText(task) !== told
+    recordOpinion(candidate, instance, verdict, edited)
     if (
       !intent.mayLand ||
+      task.intent !== 'start' ||
       task.involvement !== 'autonomous' ||
       !isCurrent(candidate) ||
       !awaitsReview(factsOf(task))
     )
       return
-    if (verdict.approved) landIfUnheld(candidate, 'agent')
+    if (edited) askAgentReviewer(candidate)
+    else if (verdict.approved) landIfUnheld(candidate, 'agent')
     else sendBack(taskId, rejection('The agent reviewer asked for changes', verdict))
   }
 }

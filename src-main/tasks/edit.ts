@@ -6,6 +6,7 @@ import { isBusy } from '#shared/rules.ts'
 import { taskText } from '../agents/prompt.ts'
 import { offering, withdraw } from '../decisions/decisions.ts'
 import { recallLanding } from '../landing/recall.ts'
+import { passOnRequest } from '../reviews/verdicts.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, remove, update } from '../store/rows.ts'
 import { all, db, first, one, run } from '../store/store.ts'
@@ -85,6 +86,7 @@ function switchMode(task: Task, mode: Task['mode']): void {
   withdraw(task.id, 'Who works on the task was changed')
   if (mode === 'manual') for (const { id } of unsentMessages(task.id)) remove('messages', id)
   else if (task.intent === 'start' && task.baseCommit === null) resume(task.id)
+  else passOnRequest(task.id)
 }
 
 export function editTask(taskId: number, changes: Changes): void {
@@ -108,9 +110,16 @@ export function editTask(taskId: number, changes: Changes): void {
   if (criteria) setCriteria(taskId, criteria)
   if (after) setDependencies(task, after)
   if (mode && mode !== task.mode) switchMode(task, mode)
-  const now = get('tasks', taskId)
+  const reworded = taskText(get('tasks', taskId)) !== told
+  if (reworded && task.baseCommit !== null) {
+    // An agent judged the work against the old text.
+    run(
+      db.updateTable('reviews').set({ stale: true }).where('taskId', '=', taskId).where('kind', '=', 'agent'),
+    )
+    recallLanding(taskId)
+  }
   // An agent in the middle of a conversation is told with its next turn, which this does not start.
-  if (taskText(now) !== told || changes.attachments?.length) update('tasks', taskId, { rebrief: true })
+  if (reworded || changes.attachments?.length) update('tasks', taskId, { rebrief: true })
   touch(taskId, { moved: true })
 }
 

@@ -11,6 +11,7 @@ import { all, db, first, one } from '../store/store.ts'
 import type { Task, Worktree } from '../store/tables.ts'
 import { proofOn } from '../verification/results.ts'
 import { parentOf } from './behaviour.ts'
+import { unsentMessages } from './messages.ts'
 
 /** The tasks that must land before this one (`after`), or that wait for it (`blocks`). */
 export function linked(taskId: number, direction: 'after' | 'blocks'): TaskLink[] {
@@ -44,11 +45,7 @@ export function spentOn(taskId: number): Usage {
 }
 
 /** How many of the task's rows in the table have nothing in the column yet. */
-function lacking(
-  table: 'turns' | 'messages' | 'decisions',
-  column: 'outcome' | 'turnId' | 'resolvedAt',
-  taskId: number,
-): number {
+function lacking(table: 'turns' | 'decisions', column: 'outcome' | 'resolvedAt', taskId: number): number {
   const rows = db.selectFrom(table).where('taskId', '=', taskId).where(column, 'is', null)
   return one(rows.select(({ fn }) => fn.countAll<number>().as('count'))).count
 }
@@ -56,6 +53,7 @@ function lacking(
 export function factsOf(task: Task): TaskFacts {
   const { id, intent, mode, role, pausedUntil } = task
   const candidate = task.candidateOpen ? latest('candidates', id) : undefined
+  const operations = activeOperations(id)
   return {
     intent,
     mode,
@@ -67,12 +65,12 @@ export function factsOf(task: Task): TaskFacts {
     waitsFor: linked(id, 'after').flatMap((link) =>
       carrierOf(link.id, task).doneAt === null ? link.number : [],
     ),
-    step:
-      activeOperations(id)
-        .map(({ kind }) => kind)
-        .find(isStep) ?? null,
+    step: operations.map(({ kind }) => kind).find(isStep) ?? null,
     turnRunning: lacking('turns', 'outcome', id) > 0,
-    unsentMessages: lacking('messages', 'turnId', id),
+    withAgentReviewer: operations.some(
+      (operation) => 'mayLand' in operation.intent && operation.intent.mayLand,
+    ),
+    unsentMessages: unsentMessages(id).length,
     openDecisions: lacking('decisions', 'resolvedAt', id),
     pausedUntil,
     published: publishedOf(task),

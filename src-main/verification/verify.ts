@@ -72,7 +72,9 @@ export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId,
   )
   // A capture that was too far on to be stopped asks for this all the same.
   if (!isCurrent(candidate) || (task.intent !== 'start' && !again)) return
-  if (checks.length === 0) return () => afterChecks(candidate)
+  // A person who ran a check again sees the result, and decides what follows.
+  const goOn = (): void => (again ? undefined : afterChecks(candidate))
+  if (checks.length === 0) return goOn
 
   const place = await provideWorktree(taskId, signal)
   if (await hasHandEdits(place, candidate)) return () => recapture(taskId)
@@ -91,7 +93,6 @@ export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId,
   } as const
   const results = await runChecks(checks, on, signal)
   const voided = results.find(({ state }) => state === 'void')
-  // A person who ran a check again sees the result, and decides what follows.
   const red = again || voided ? [] : results.filter(isRed)
   const failing = checks.filter((check) => resultOf(check, red))
   const onBase =
@@ -106,7 +107,7 @@ export const verify: Perform<'verify'> = async ({ taskId, intent: { candidateId,
     )
     if (!isCurrent(candidate)) return
     if (voided) return raiseVoid(task, voided)
-    if (red.length === 0) return afterChecks(candidate)
+    if (red.length === 0) return goOn()
     const notTheAgents =
       inherited.length > 0
         ? `${inherited.join(', ')} fails on ${target} too, without this task's changes.`
