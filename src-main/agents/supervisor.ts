@@ -16,7 +16,7 @@ import { note, record, stopRunningCalls } from '../tasks/activity.ts'
 import { attachmentFolder } from '../tasks/attachments.ts'
 import { isUnattended, parentOf } from '../tasks/behaviour.ts'
 import { setDoing } from '../tasks/doing.ts'
-import { askForTurn, unsentMessages } from '../tasks/messages.ts'
+import { askForTurn, messagesForNextTurn, unsentMessages } from '../tasks/messages.ts'
 import { dataFolder } from '../workspace.ts'
 import { DRIVERS, STRATEGIES } from './drivers.ts'
 import { findInstalled, instanceOf, isStructured, shortNameOf } from './instances.ts'
@@ -113,8 +113,8 @@ export const startTurn: Perform<'run'> = async ({ taskId, intent: { inTerminal }
 
   return () => {
     const now = get('tasks', taskId)
-    const messages = inTerminal ? [] : unsentMessages(taskId)
-    if (!inTerminal && messages.length === 0) return
+    const messages = inTerminal ? [] : messagesForNextTurn(taskId)
+    if (!inTerminal && unsentMessages(taskId).length === 0) return
     const checks = project.settings.checks.map(({ command }) => command)
     const prompt = composePrompt({ task: now, access, fresh: !conversation, checks, subjects, brief })
     const policy = { access, involvement: now.involvement, rules: project.settings.allowRules }

@@ -8,12 +8,10 @@ import { restoreTree } from '../git/snapshot.ts'
 import { enqueue, type Perform } from '../operations/queue.ts'
 import { insert, update } from '../store/rows.ts'
 import { note } from '../tasks/activity.ts'
+import { REWOUND } from '../tasks/messages.ts'
 import { provideWorktree } from './prepare.ts'
 import { measureWork, saveWork } from './work.ts'
 import { refsOf } from './worktrees.ts'
-
-const REWOUND =
-  'The person restored an earlier checkpoint, so some of your edits are undone. Read the files again before you go on.'
 
 /** Puts the files back as a checkpoint has them, after making a checkpoint that undoes this. */
 export const restoreCheckpoint: Perform<'restore'> = async ({ taskId, intent: { checkpoint } }, signal) => {

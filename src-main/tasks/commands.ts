@@ -107,8 +107,13 @@ export async function stopTask(taskId: number): Promise<void> {
 /** Makes a candidate of the files as they are. */
 export function markReady(taskId: number, hooks?: 'skip'): void {
   const task = allow(taskId, 'ready')
+  // The agent's turn would take the place of the capture.
+  if (unsentMessages(taskId).some(({ from }) => from === 'person'))
+    throw new Problem(
+      'A message of yours waits for the agent. Take it back, or let the agent answer it first.',
+    )
   halt(taskId, 'stop')
-  for (const { id, from } of unsentMessages(taskId)) if (from === 'forge') remove('messages', id)
+  for (const { id } of unsentMessages(taskId)) remove('messages', id)
   update('tasks', taskId, { intent: 'start' })
   enqueue('capture', task, { for: 'files', hooks })
 }

@@ -4,8 +4,17 @@ import { insert, ofTask, update } from '../store/rows.ts'
 import { all } from '../store/store.ts'
 import type { Message } from '../store/tables.ts'
 
-export function unsentMessages(taskId: number): Message[] {
+/** It goes with the next turn, whenever that is, but asks for none and so holds up no review. */
+export const REWOUND =
+  'The person restored an earlier checkpoint, so some of your edits are undone. Read the files again before you go on.'
+
+export function messagesForNextTurn(taskId: number): Message[] {
   return all(ofTask('messages', taskId).where('turnId', 'is', null).orderBy('id'))
+}
+
+/** The messages that ask for a turn. */
+export function unsentMessages(taskId: number): Message[] {
+  return messagesForNextTurn(taskId).filter(({ from, text }) => from !== 'forge' || text !== REWOUND)
 }
 
 /** Leaves a message for the agent's next turn, which starts as soon as the task can go on. */
