@@ -119,6 +119,18 @@ test('with no good backup, Forge can start empty', async () => {
   expect(existsSync(file())).toBe(false)
 })
 
+test('an empty start gives out no id of the lost database, and a task still lands', async () => {
+  const { addProject, restart } = await openWorkspace({ agents: [] })
+  const lost = await addProject()
+  askForRestore(undefined)
+  await restart(prepareStore)
+  const shop = await addProject()
+  expect(shop.projectId).toBeGreaterThan(lost.projectId)
+  const task = await shop.byHand('First', { 'first.txt': 'x\n' })
+  await task.approve()
+  await task.reaches('done')
+})
+
 test('after a restore, work that the older records do not know is left alone, and nothing starts', async () => {
   const { addProject, call, until, restart } = await openWorkspace({ agents: [] })
   const shop = await addProject(undefined, { spare: true })
@@ -138,9 +150,13 @@ test('after a restore, work that the older records do not know is left alone, an
   const later = await (await shop.start('Later', [], { mode: 'manual' })).files()
   expect(later.path).toBe(wasSpare)
   later.write({ 'unsaved.txt': 'hours of work\n' })
+  const lost = await call('task.create', { projectId: shop.projectId, title: 'Lost' })
   askForRestore(await newestGoodBackup())
   await restart(prepareStore)
 
+  const next = await call('task.create', { projectId: shop.projectId, title: 'Next' })
+  expect(next.id, "an id that a lost task had would bring that task's drafts").toBeGreaterThan(lost.id)
+  expect(next.number).toBe(3)
   expect((await waiting.card()).status).toBe('todo')
   await known.approve()
   await known.reaches('done')
