@@ -21,6 +21,18 @@ test('the filter takes every word as text, in any letter case', async () => {
   expect(found).toEqual([[1], [2], [2], [3], [3], [4], [2], []])
 })
 
+test('a filter gives the card of the number that it names first, and cancelled cards last', async () => {
+  const { call, projectId, column } = await setUp(Array.from({ length: 20 }, () => 'Part 1'))
+  await call('task.reorder', { taskId: 1, aboveId: null })
+  await call('task.cancel', { taskId: 2 })
+  expect((await column('1')).at(-1)).toBe(1)
+  const numbers = async (filter) =>
+    (await call('board', { projectId, filter })).cards.map(({ number }) => number)
+  expect((await numbers('1'))[0]).toBe(1)
+  expect((await numbers('part')).at(-1)).toBe(2)
+  expect(await numbers('#2')).toEqual([2, 20])
+})
+
 test('any run of moves leaves the column in the order that they describe', async () => {
   const { call, column } = await setUp(['a', 'b', 'c', 'd'])
   let order = await column()

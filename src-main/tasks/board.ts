@@ -15,20 +15,23 @@ export function cardsOf(ids: number[]): Card[] {
   return all(db.selectFrom('tasks').selectAll().where('id', 'in', ids)).map((task) => cardOf(task))
 }
 
-/** The tasks whose number, title or goal has every word. It is not SQL, whose LIKE knows only ASCII's cases. */
-async function matching(projectId: number, words: string[]): Promise<Set<number>> {
+/**
+ * The numbers, by id, of the tasks whose number, title or goal has every word.
+ * It is not SQL, whose LIKE knows only ASCII's cases.
+ */
+async function matching(projectId: number, words: string[]): Promise<Map<number, number>> {
   const texts = db
     .selectFrom('tasks')
     .select(['id', 'number', sql<string>`'#' || number || ' ' || title || ' ' || goal`.as('text')])
     .where('projectId', '=', projectId)
-  const ids = new Set<number>()
+  const numbers = new Map<number, number>()
   await inSlices(pagesOf(texts, 'number'), (page) => {
-    for (const { id, text } of page) {
+    for (const { id, number, text } of page) {
       const lower = text.toLowerCase()
-      if (words.every((word) => lower.includes(word))) ids.add(id)
+      if (words.every((word) => lower.includes(word))) numbers.set(id, number)
     }
   })
-  return ids
+  return numbers
 }
 
 function idsIn(projectId: number, status: Status, featureId?: number): number[] {
@@ -54,7 +57,12 @@ export async function boardOf(projectId: number, filter: string, featureId?: num
       idsIn(projectId, status, featureId).filter((id) => !found || found.has(id)),
     ]),
   ) as Board['ids']
-  return { ids, cards: cardsOf(COLUMNS.flatMap((column) => ids[column].slice(0, FIRST_CARDS))) }
+  const cards = cardsOf(COLUMNS.flatMap((column) => ids[column].slice(0, FIRST_CARDS)))
+  if (!found) return { ids, cards }
+  const number = Number(filter.replace('#', ''))
+  const named = Object.values(ids).flatMap((column) => column.filter((id) => found.get(id) === number))
+  const others = [...cards, ...cardsOf(ids.cancelled.slice(0, FIRST_CARDS))]
+  return { ids, cards: [...cardsOf(named), ...others.filter((card) => card.number !== number)] }
 }
 
 export function graphOf(projectId: number): Result<'graph'> {

@@ -1,6 +1,5 @@
 import { X } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { namedFirst } from '../board/search.ts'
 import { useBoard } from '../data/cards.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field, Input } from '../ui/fields.tsx'
@@ -21,7 +20,7 @@ export function Dependencies({ projectId, taskId, after, onChange }: Dependencie
   const [search, setSearch] = useState('')
   const words = search.replaceAll('#', '').trim()
   const { data, isPlaceholderData } = useBoard(projectId, words)
-  const matches = namedFirst(words && data ? data.cards : [], words)
+  const matches = (words && data ? data.cards : [])
     .filter(({ id, number, status }) => id !== taskId && !after.includes(number) && status !== 'cancelled')
     .slice(0, MATCHES_SHOWN)
   const add = (number: number): void => {

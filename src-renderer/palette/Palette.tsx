@@ -24,6 +24,8 @@ interface PaletteProps {
 const STEPS: Record<string, number | undefined> = { ArrowDown: 1, ArrowUp: -1 }
 
 function matching(entries: Entry[], query: string): Entry[] {
+  // It asks for that task, and not for an action on the cursor's card, whose number may contain it.
+  if (/^#\d+$/.test(query)) return []
   const words = query.toLowerCase().split(/\s+/)
   const once = new Map(
     entries.toReversed().map((entry) => [`${entry.label} ${entry.aside ?? ''}`.toLowerCase(), entry]),

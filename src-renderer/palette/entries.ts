@@ -11,7 +11,6 @@ import { STATUS_LABELS } from '#shared/task.ts'
 import { navigate, openEntry, openTask, type Route, useRoute } from '../app/route.ts'
 import { taskActions } from '../app/taskActions.ts'
 import { useCursor } from '../board/keyboard.ts'
-import { namedFirst } from '../board/search.ts'
 import { cachedCard } from '../data/cards.ts'
 import { useRead } from '../data/client.ts'
 import { transferActions } from '../transfer/dialogs.tsx'
@@ -95,9 +94,8 @@ export function useFoundEntries(projectId: number | undefined, typed: string): E
   const cards = useRead('board', { ...scope, filter: query }, { enabled: query !== '' }).data?.cards ?? []
   const features = useFound({ ...scope, kind: 'feature' }, query)
   const workflows = useFound({ ...scope, kind: 'workflow' }, query)
-  const tasks = namedFirst(cards, query).slice(0, FOUND)
   return [
-    ...tasks.map((card) => ({
+    ...cards.slice(0, FOUND).map((card) => ({
       group: 'Tasks',
       label: `#${card.number} ${card.title}`,
       aside: STATUS_LABELS[card.status],
