@@ -60,6 +60,21 @@ test('a cloned project takes tasks in, and the keyboard reaches everything', asy
     await expect(page.locator('[data-task]')).toHaveCount(3)
   })
 
+  await test.step('by feature, a range is of the rows on screen', async () => {
+    const feature = { projectId: 1, kind: 'feature', key: 'SHOP', fields: { name: 'Shop' } }
+    const { id: featureId } = await forge.call('entry.add', feature)
+    for (const taskId of [1, 3]) await forge.call('task.edit', { taskId, featureId })
+    await button(page, 'By feature').click()
+    await expect(page.getByRole('heading', { name: 'Shop 2' })).toBeVisible()
+    await card(page, 1).click({ modifiers: ['ControlOrMeta'] })
+    await card(page, 3).click({ modifiers: ['Shift'] })
+    await expect(page.getByRole('toolbar', { name: 'Selected tasks' })).toContainText('2 tasks selected')
+    await page.keyboard.press('Escape')
+    // The actions of the card with the cursor also say #3.
+    await command('#3', '#3 Search')
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Search')
+  })
+
   await test.step("the palette finds a task and its screen's actions, and history leads back", async () => {
     await command('refunds', '#2 Refunds')
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Refunds')

@@ -1,5 +1,5 @@
 import { ArchiveRestore, Ellipsis, ListTree } from 'lucide-react'
-import { type ReactElement, useMemo, useRef } from 'react'
+import { type ReactElement, useEffect, useMemo, useRef } from 'react'
 import type { Result } from '#shared/contract/index.ts'
 import { age } from '#shared/format.ts'
 import { type Board, type Card, type Status, STATUS_LABELS } from '#shared/task.ts'
@@ -12,6 +12,7 @@ import { useNow } from '../ui/useNow.ts'
 import { neighbour, useCursor } from './keyboard.ts'
 import { showTaskMenu, useOpener } from './opener.ts'
 import { useRows } from './rows.ts'
+import { useSelection } from './selection.tsx'
 import { SignLine, signsOf } from './signs.tsx'
 
 const ROW_HEIGHT = 36
@@ -126,14 +127,18 @@ export function TaskList({ ids, statuses, features }: TaskListProps): ReactEleme
     () => [...groups].flatMap(([key, { tasks }]) => (tasks.length > 0 ? [key, ...tasks] : [])),
     [groups],
   )
+  const taskIds = useMemo(() => keys.filter((key) => typeof key === 'number'), [keys])
+  useEffect(() => {
+    useSelection.setState({ rows: taskIds })
+    return () => useSelection.setState({ rows: undefined })
+  }, [taskIds])
   const rows = useRows(scroller, keys, ROW_HEIGHT)
   return (
     <div
       ref={scroller}
       className="min-h-0 flex-1 overflow-y-auto select-none"
       onKeyDown={(event) => {
-        const tasks = keys.filter((key) => typeof key === 'number')
-        const id = neighbour([tasks], useCursor.getState().id, event.key)
+        const id = neighbour([taskIds], useCursor.getState().id, event.key)
         if (id === undefined) return
         event.preventDefault()
         useCursor.setState({ id })

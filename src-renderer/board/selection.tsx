@@ -21,14 +21,18 @@ const COMMANDS = [
   { command: 'restore', label: 'Restore', icon: ArchiveRestore },
 ] as const
 
-export const useSelection = create<{ ids: number[]; lists: number[][] }>(() => ({ ids: [], lists: [] }))
+/** `rows` are the tasks in the order that a list shows them. Without a list, `columns` has the order. */
+export const useSelection = create<{ ids: number[]; columns: number[][]; rows?: number[] }>(() => ({
+  ids: [],
+  columns: [],
+}))
 
 const clear = (): void => useSelection.setState({ ids: [] })
 
-/** Adds the card or takes it out. With `range` it adds those between it and the last one of its column. */
+/** Adds the card or takes it out. With `range` it adds those between it and the last one of its column or list. */
 export function toggleSelected(id: number, range = false): void {
-  useSelection.setState(({ ids, lists }) => {
-    const list = lists.find((column) => column.includes(id)) ?? []
+  useSelection.setState(({ ids, columns, rows }) => {
+    const list = rows ?? columns.find((column) => column.includes(id)) ?? []
     const ends = [list.indexOf(ids.at(-1) ?? id), list.indexOf(id)]
     const added = range && !ends.includes(-1) ? list.slice(Math.min(...ends), Math.max(...ends) + 1) : [id]
     return {
@@ -62,10 +66,10 @@ export async function commandAll(
 export function SelectionBar({ ids: shown }: { ids: Board['ids'] }): ReactElement | null {
   const ids = useSelection((selection) => selection.ids)
   useEffect(() => {
-    const lists = Object.values(shown)
+    const columns = Object.values(shown)
     useSelection.setState((now) => ({
-      lists,
-      ids: now.ids.filter((id) => lists.some((list) => list.includes(id))),
+      columns,
+      ids: now.ids.filter((id) => columns.some((column) => column.includes(id))),
     }))
   }, [shown])
   useEffect(() => clear, [])
