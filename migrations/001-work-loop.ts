@@ -49,6 +49,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       'handoff?': text,
       intent: text,
       'cancelledWithParent?': flag,
+      'lastCancel?': json,
       'pausedUntil?': integer,
       'targetBranch?': text,
       'baseCommit?': text,
@@ -116,6 +117,7 @@ export function up(db: Kysely<unknown>): Compilable[] {
       'endedAt?': integer,
     }),
     index('turns_started', 'turns', ['startedAt']),
+    index('turns_ended', 'turns', ['endedAt']),
     ...table(db, 'messages', {
       ...ofTask,
       'turnId?': reference('turns'),

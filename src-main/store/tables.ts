@@ -57,6 +57,8 @@ export interface Task {
   intent: Intent
   /** Cancelling its parent cancelled it, so restoring the parent brings it back. */
   cancelledWithParent: boolean | null
+  /** What a restore undoes: that it left Review, and the planned feature that became active without it. */
+  lastCancel: { inReview: boolean; activatedId: number | null } | null
   pausedUntil: number | null
   /** These three are fixed when it first gets a worktree. */
   targetBranch: string | null

@@ -1,3 +1,4 @@
+import { awaitsReview } from '#shared/rules.ts'
 import { withdraw } from '../decisions/decisions.ts'
 import { pullRequestOf } from '../github/records.ts'
 import { offersToRetryLanding } from '../landing/recall.ts'
@@ -5,11 +6,11 @@ import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { remove, update } from '../store/rows.ts'
 import type { Task } from '../store/tables.ts'
-import { carryIntoTree, withdrawFromTree } from '../tree/tasks.ts'
+import { carryIntoTree, returnToTree, withdrawFromTree } from '../tree/tasks.ts'
 import { note } from './activity.ts'
 import { behaviourOf, childrenOf, isClosed, parentOf } from './behaviour.ts'
 import { breakOff, halt } from './commands.ts'
-import { allow } from './facts.ts'
+import { allow, factsOf } from './facts.ts'
 import { unsentMessages } from './messages.ts'
 
 function cancelWithChildren(task: Task): void {
@@ -18,12 +19,13 @@ function cancelWithChildren(task: Task): void {
     cancelWithChildren(child)
     update('tasks', child.id, { cancelledWithParent: true })
   }
+  const inReview = task.kind === 'task' && awaitsReview(factsOf(task))
   halt(task.id, 'cancel')
   const pull = pullRequestOf(task.id)
   if (pull?.state === 'open')
     note(task.id, 'landing', `Pull request #${pull.number} stays open, and Forge will not merge it`)
   if (task.baseCommit !== null) enqueue('cleanup', task, {})
-  withdrawFromTree(task)
+  update('tasks', task.id, { lastCancel: { inReview, activatedId: withdrawFromTree(task) } })
 }
 
 export function cancelTask(taskId: number): void {
@@ -38,17 +40,25 @@ export function release({ id, targetBranch }: Task, parent: Task): void {
   touch(id)
 }
 
+/** One that awaited review does so again, with its worktree. It is stopped, so no agent or landing follows. */
+function reopen(task: Task, intent: 'none' | 'stop'): void {
+  const inReview = task.lastCancel?.inReview
+  update('tasks', task.id, { intent: inReview ? 'stop' : intent, cancelledWithParent: null })
+  if (inReview) enqueue('prepare', task, {})
+  returnToTree(task)
+}
+
 export function restoreTask(taskId: number): void {
   const task = allow(taskId, 'restore')
   const parent = parentOf(task)
   if (parent && isClosed(parent)) release(task, parent)
   // Without its tasks, a coordinator would take the part that had landed for the whole.
-  for (const { id, cancelledWithParent } of childrenOf(taskId)) {
-    if (cancelledWithParent && task.role === 'coordinator') update('tasks', id, { intent: 'stop' })
-    update('tasks', id, { cancelledWithParent: null })
-    touch(id)
+  for (const child of childrenOf(taskId)) {
+    if (child.cancelledWithParent && task.role === 'coordinator') reopen(child, 'stop')
+    else update('tasks', child.id, { cancelledWithParent: null })
+    touch(child.id)
   }
-  update('tasks', taskId, { intent: 'none', cancelledWithParent: null })
+  reopen(task, 'none')
   touch(taskId)
 }
 

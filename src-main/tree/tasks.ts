@@ -37,14 +37,16 @@ function hasReachedBase(task: Task): boolean {
   return task.doneAt !== null && (!parent || hasReachedBase(parent))
 }
 
-function activateIfBuilt(featureId: number | null): void {
+/** Says whether it did. */
+function activateIfBuilt(featureId: number | null): boolean {
   const feature = find('entries', featureId)
-  if (feature?.status !== 'planned') return
+  if (feature?.status !== 'planned') return false
   const tasks = taskIdsOf(feature.id)
     .map((id) => get('tasks', id))
     .filter((task) => task.intent !== 'cancel' && parentOf(task)?.intent !== 'cancel')
-  if (tasks.every(hasReachedBase) && tasks.some(({ landedCommit }) => landedCommit !== null))
-    saveEntry(feature, { status: 'active' })
+  const isBuilt = tasks.every(hasReachedBase) && tasks.some(({ landedCommit }) => landedCommit !== null)
+  if (isBuilt) saveEntry(feature, { status: 'active' })
+  return isBuilt
 }
 
 function markedBy(tasks: Task[]): EntryRecord[] {
@@ -52,10 +54,16 @@ function markedBy(tasks: Task[]): EntryRecord[] {
   return all(db.selectFrom('entries').selectAll().where('markedBy', 'in', ids))
 }
 
-/** What a cancelled task means for the tree. */
-export function withdrawFromTree(task: Task): void {
+/** What a cancelled task means for the tree. Gives the feature that became active, if one did. */
+export function withdrawFromTree(task: Task): number | null {
   for (const entry of markedBy([task, ...childrenOf(task.id)])) saveEntry(entry, { beingModified: 'none' })
-  activateIfBuilt(task.featureId)
+  return activateIfBuilt(task.featureId) ? task.featureId : null
+}
+
+/** A feature that counted as built only because the task was cancelled is planned again. */
+export function returnToTree({ lastCancel }: Task): void {
+  const feature = find('entries', lastCancel?.activatedId ?? null)
+  if (feature?.status === 'active') saveEntry(feature, { status: 'planned' })
 }
 
 /** What a task that is done, with or without a commit, means for the tree. */
