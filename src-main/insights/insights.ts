@@ -15,6 +15,7 @@ function midnights(count: number): number[] {
 }
 
 function daysOf(projectId: number, count: number): Day[] {
+  const now = Date.now()
   const edges = midnights(count)
   const [since = 0] = edges
   const days = edges
@@ -24,8 +25,7 @@ function daysOf(projectId: number, count: number): Day[] {
   const spread = (field: 'workingMs' | 'waitingMs', { startedAt, endedAt }: Span, sign = 1): void => {
     for (const [at, day] of days.entries()) {
       day[field] +=
-        sign *
-        Math.max(0, Math.min(endedAt ?? Date.now(), edges[at + 1] ?? 0) - Math.max(startedAt, day.start))
+        sign * Math.max(0, Math.min(endedAt ?? now, edges[at + 1] ?? 0) - Math.max(startedAt, day.start))
     }
   }
   const tasks = db.selectFrom('tasks').where('projectId', '=', projectId)
@@ -39,35 +39,37 @@ function daysOf(projectId: number, count: number): Day[] {
     const day = dayOf(doneAt ?? 0)
     if (day) day.landed++
   }
-  const turns = tasks
-    .innerJoin('turns', 'turns.taskId', 'tasks.id')
-    .select(['startedAt', 'endedAt', 'costUsd', 'outcome'])
-  for (const turn of all(turns.where('startedAt', '>=', since))) {
+  const ended = tasks
+    .innerJoin('waits', 'taskId', 'tasks.id')
+    .select(['taskId', 'startedAt', 'endedAt'])
+    .where('endedAt', '>=', since)
+  const open = tasks
+    .select(['id as taskId', 'since as startedAt', sql<null>`null`.as('endedAt')])
+    .where('inbox', '=', YES)
+  const waits = [...all(ended), ...all(open)]
+  for (const wait of waits) spread('waitingMs', wait)
+  const waitsOf = Map.groupBy(waits, ({ taskId }) => taskId)
+  const turns = db
+    .selectFrom('turns')
+    // A cross join keeps SQLite from starting with all of the project's tasks.
+    .crossJoin('tasks')
+    .select(['taskId', 'seq', 'startedAt', 'endedAt', 'costUsd', 'outcome'])
+    .whereRef('tasks.id', '=', 'taskId')
+    .where('projectId', '=', projectId)
+    .where((eb) => eb('endedAt', '>=', since).or('endedAt', 'is', null))
+  for (const turn of all(turns)) {
     const day = dayOf(turn.startedAt)
     if (day) day.costUsd += turn.costUsd ?? 0
     // Nobody knows when a turn ended that a crash cut short.
-    if (turn.endedAt !== null || turn.outcome === null) spread('workingMs', turn)
+    if (turn.endedAt === null && turn.outcome !== null) continue
+    spread('workingMs', turn)
+    // A turn stays open while its agent waits for an answer. A reviewer's works on while the task waits.
+    if (turn.seq === null) continue
+    for (const wait of waitsOf.get(turn.taskId) ?? []) {
+      const startedAt = Math.max(wait.startedAt, turn.startedAt)
+      spread('workingMs', { startedAt, endedAt: Math.min(wait.endedAt ?? now, turn.endedAt ?? now) }, -1)
+    }
   }
-  const ended = tasks
-    .innerJoin('waits', 'taskId', 'tasks.id')
-    .select(['startedAt', 'endedAt'])
-    .where('endedAt', '>=', since)
-  const open = tasks.select(['since as startedAt', sql<null>`null`.as('endedAt')]).where('inbox', '=', YES)
-  for (const wait of [...all(ended), ...all(open)]) spread('waitingMs', wait)
-  // A turn stays open while its agent waits for an answer.
-  const asked = turns
-    .clearSelect()
-    .innerJoin('waits', 'waits.taskId', 'tasks.id')
-    .where('waits.endedAt', '>=', since)
-  const during = asked
-    .whereRef('waits.startedAt', '>=', 'turns.startedAt')
-    .where((eb) =>
-      eb.or([eb('waits.endedAt', '<=', eb.ref('turns.endedAt')), eb('turns.outcome', 'is', null)]),
-    )
-    .where('turns.seq', 'is not', null)
-  const asking = open.innerJoin('turns', 'turns.taskId', 'tasks.id').where('turns.outcome', 'is', null)
-  for (const wait of [...all(during.select(['waits.startedAt', 'waits.endedAt'])), ...all(asking)])
-    spread('workingMs', wait, -1)
   return days
 }
 
@@ -89,10 +91,15 @@ function firstTries(projectId: number, since: number): FirstTries[] {
     .where('runs.startedAt', '>=', since)
     .select([
       sql<string>`instance ->> 'name'`.as('agent'),
-      sql<
-        number | null
-      >`(select min(state = 'passed') from verifications where taskId = tasks.id and tree = candidates.tree
-        and required and subject = 'candidate' and state in ('passed', 'failed'))`.as('checks'),
+      // Checks that were stopped or still run give no verdict, unless another has failed.
+      sql<number | null>`(select case
+          when max(state = 'failed') then 0
+          when max(state = 'passed')
+            and count(distinct name) = count(distinct name) filter (where state in ('passed', 'skipped')) then 1
+        end from verifications
+        where taskId = tasks.id and tree = candidates.tree and required and subject = 'candidate')`.as(
+        'checks',
+      ),
       sql<
         number | null
       >`(select verdict = 'approved' from reviews where taskId = tasks.id and kind = 'person' order by id limit 1)`.as(

@@ -3,7 +3,7 @@ import { awaitsReview, holdsSlot, isBusy, nextStep, pullRequestNeed, statusOf } 
 import type { TaskFacts } from '#shared/task.ts'
 import { endRun } from '../agents/run.ts'
 import { CANCEL, raise, withdraw } from '../decisions/decisions.ts'
-import { activeOperations, enqueue } from '../operations/queue.ts'
+import { enqueue } from '../operations/queue.ts'
 import { appSettings } from '../projects/settings.ts'
 import { publish, touch } from '../store/feed.ts'
 import { find, insert, update } from '../store/rows.ts'
@@ -82,11 +82,6 @@ function isStalled(facts: TaskFacts): boolean {
   return wanted && statusOf(facts) === 'working' && !isBusy(facts)
 }
 
-/** An agent may yet land it or send it back, so no person is called. */
-function isWithAgentReviewer(taskId: number): boolean {
-  return activeOperations(taskId).some(({ intent }) => 'mayLand' in intent && intent.mayLand)
-}
-
 /** Stores what is derived from the task's records, and tells the feed. Says whether it made room. */
 function refresh(taskId: number, moved: boolean): boolean {
   const task = find('tasks', taskId)
@@ -95,18 +90,17 @@ function refresh(taskId: number, moved: boolean): boolean {
   if (advance(task, facts)) return refresh(taskId, moved)
 
   const status = statusOf(facts)
+  const inbox =
+    status === 'needs_you' ||
+    (awaitsReview(facts) && !facts.withAgentReviewer) ||
+    pullRequestNeed(facts) !== null
   const derived = {
     due: nextStep(facts) !== null,
     slot: holdsSlot(facts),
-    inbox:
-      status === 'needs_you' ||
-      (awaitsReview(facts) && !isWithAgentReviewer(taskId)) ||
-      pullRequestNeed(facts) !== null,
-    ...(status !== task.status && {
-      status,
-      since: Date.now(),
-      position: entryPosition(task.projectId, status),
-    }),
+    inbox,
+    // A task can enter the inbox without leaving Review, and its wait begins only then.
+    since: status !== task.status || (inbox && !task.inbox) ? Date.now() : task.since,
+    ...(status !== task.status && { status, position: entryPosition(task.projectId, status) }),
   }
   update('tasks', taskId, derived)
   if (task.inbox && (!derived.inbox || status !== task.status))
