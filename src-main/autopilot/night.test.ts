@@ -228,7 +228,8 @@ test('a cancelled night gives the picked cards back as they were, with their wor
   const wanted = { ...input(), taskIds: picked.map(({ id }) => id) }
   await call('autopilot.preflight', wanted)
   const night = taskNamed({ id: await call('autopilot.start', wanted) })
-  await until(async () => (await begun.activity()).some(({ call: made }) => made?.state === 'done'))
+  for (const task of [landed, begun])
+    await until(async () => (await task.activity()).some(({ call: made }) => made?.state === 'done'))
   await night.act('task.cancel')
 
   for (const task of picked) await task.reaches('todo')
@@ -245,4 +246,18 @@ test('a cancelled night gives the picked cards back as they were, with their wor
   await landed.approve()
   await landed.reaches('done')
   expect(shop.read('landed')).toBe('landed\n')
+})
+
+test('a task that is edited while it is judged is tested and reviewed again', async () => {
+  const { start, ended, report, model, tester, reviewer, taskNamed } = await setUp(['Cart'])
+  const reviewing = hang()
+  model.scriptFor(': Cart\n', write('cart', 'cart\n'))
+  tester(verdict('approve'), verdict('approve'))
+  reviewer(reviewing, verdict('approve'), verdict('approve'))
+  await start()
+  await reviewing.reached
+  await taskNamed((await report()).items[0].task).act('task.edit', { criteria: ['It has a total'] })
+  reviewing.release()
+  expect((await ended()).items).toMatchObject([{ state: 'landed', failures: 0 }])
+  expect(model.requests.at(-1).text).toContain('It has a total')
 })
