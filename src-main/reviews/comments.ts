@@ -7,7 +7,7 @@ import { changedFiles, hunksOf, readBlob } from '../git/diff.ts'
 import type { Handlers } from '../handlers.ts'
 import { find, get, insert, latest, ofTask, remove, update } from '../store/rows.ts'
 import { all } from '../store/store.ts'
-import type { Rows } from '../store/tables.ts'
+import type { Message, Rows } from '../store/tables.ts'
 
 /** The most that is read of one file, to quote it or to show it. */
 export const MAX_BLOB_BYTES = 16 * 1024 * 1024
@@ -97,26 +97,51 @@ export const commentHandlers: Handlers<Extract<keyof typeof diffMethods, `commen
   },
 }
 
+function heading({ id }: ReviewComment): string {
+  return `Comment ${id} on `
+}
+
 function forAgent(comment: ReviewComment): string {
   const notes = [
     comment.side === 'old' ? ', as numbered before your change' : '',
     comment.outdated ? ` (changed since; quoted from ${shortId(comment.writtenOn)})` : '',
   ]
   const quote = comment.quote.split('\n').map((line) => `> ${line}`)
-  return `Comment ${comment.id} on ${comment.path}, ${linesOf(comment)}${notes.join('')}:\n${quote.join('\n')}\n\n${comment.body.trim()}`
+  return `${heading(comment)}${comment.path}, ${linesOf(comment)}${notes.join('')}:\n${quote.join('\n')}\n\n${comment.body.trim()}`
+}
+
+function allForAgent(comments: ReviewComment[]): string {
+  if (comments.length === 0) return ''
+  const closing = 'Answer each comment with the tool reply_to_comment, by its number.'
+  return [...comments.map(forAgent), closing].join('\n\n')
+}
+
+function isIn({ text }: Message, comment: ReviewComment): boolean {
+  return text.includes(`\n${heading(comment)}`)
 }
 
 /** Marks the drafts as sent and gives them as text for the agent. Empty drafts are dropped. */
 export function sendDraftComments(taskId: number): string {
-  const sent: string[] = []
+  const sent: ReviewComment[] = []
   for (const comment of commentsOf(taskId).filter(({ state }) => state === 'draft')) {
     if (comment.body.trim()) {
       update('comments', comment.id, { state: 'sent' })
-      sent.push(forAgent(comment))
+      sent.push(comment)
     } else remove('comments', comment.id)
   }
-  if (sent.length > 0) sent.push('Answer each comment with the tool reply_to_comment, by its number.')
-  return sent.join('\n\n')
+  return allForAgent(sent)
+}
+
+/** The open comments that none of the messages holds, as text for the agent. */
+export function commentsMissingFrom(taskId: number, messages: Message[]): string {
+  const open = commentsOf(taskId).filter(({ state }) => state === 'sent')
+  return allForAgent(open.filter((comment) => !messages.some((message) => isIn(message, comment))))
+}
+
+/** The comments in a message that the agent will never get are drafts again. */
+export function takeBackComments(message: Message): void {
+  for (const comment of commentsOf(message.taskId))
+    if (comment.state === 'sent' && isIn(message, comment)) update('comments', comment.id, { state: 'draft' })
 }
 
 /** Where a line went. A line that was replaced stands on its replacement, a deleted one on the line above. */

@@ -6,12 +6,12 @@ import { requiresCi, takeBackApproval } from '../github/records.ts'
 import { activeOperations, cancel, enqueue } from '../operations/queue.ts'
 import { touch } from '../store/feed.ts'
 import { get, insert, ofTask, remove, update } from '../store/rows.ts'
-import { all } from '../store/store.ts'
+import { all, first } from '../store/store.ts'
 import { note } from '../tasks/activity.ts'
 import { tellAgent, unsentMessages } from '../tasks/messages.ts'
 import { latestResults, proofOn, resultsOn } from '../verification/results.ts'
 import { commitMessage } from './capture.ts'
-import { sendDraftComments } from './comments.ts'
+import { commentsMissingFrom, sendDraftComments } from './comments.ts'
 import { type StoredCandidate, underReview } from './current.ts'
 
 function recordVerdict(
@@ -38,6 +38,10 @@ function recordVerdict(
   touch(taskId)
 }
 
+function requestText(commit: string, request: string): string {
+  return `Changes were requested on ${shortId(commit)}.\n\n${request}`
+}
+
 export function requestChanges(taskId: number, commit: string, text: string): void {
   const candidate = underReview(taskId, commit)
   const request = paragraphs(text, sendDraftComments(taskId))
@@ -51,8 +55,21 @@ export function requestChanges(taskId: number, commit: string, text: string): vo
     code: shortId(commit),
     detail: mode === 'manual' ? request : undefined,
   })
-  if (mode === 'agent')
-    tellAgent(taskId, 'person', `Changes were requested on ${shortId(commit)}.\n\n${request}`)
+  if (mode === 'agent') tellAgent(taskId, 'person', requestText(commit, request))
+}
+
+/** An agent that takes over is told of requested changes that no message holds, once the person resumes the task. */
+export function passOnRequest(taskId: number): void {
+  const { candidateOpen, intent } = get('tasks', taskId)
+  const review = first(ofTask('reviews', taskId).where('kind', '=', 'person').orderBy('id', 'desc').limit(1))
+  if (candidateOpen || review?.verdict !== 'changes_requested' || review.stale) return
+  const { commit, summary } = review
+  const messages = all(ofTask('messages', taskId).where('from', '=', 'person'))
+  const isTold = messages.some(({ text }) => text.startsWith(requestText(commit, summary.trim())))
+  const request = paragraphs(!isTold && summary, commentsMissingFrom(taskId, messages))
+  if (!request) return
+  tellAgent(taskId, 'person', requestText(commit, request))
+  update('tasks', taskId, { intent: intent === 'start' ? 'stop' : intent })
 }
 
 /** The only way into the landing queue. */

@@ -6,11 +6,14 @@ import { workSoFar } from '../environments/work.ts'
 import { patch } from '../git/diff.ts'
 import { branchTip } from '../git/refs.ts'
 import type { Handlers } from '../handlers.ts'
+import { takeBackComments } from '../reviews/comments.ts'
 import { subscribe, touch } from '../store/feed.ts'
 import { get, latest, remove, update } from '../store/rows.ts'
 import { all, db, transaction } from '../store/store.ts'
+import type { Task } from '../store/tables.ts'
 import { readActivity } from './activity.ts'
 import { saveUploads } from './attachments.ts'
+import { parentOf } from './behaviour.ts'
 import { boardOf, cardsOf, graphOf, inboxItems } from './board.ts'
 import { cardOf, committed } from './card.ts'
 import { cancelTask, restoreTask } from './closing.ts'
@@ -43,6 +46,18 @@ function waitFor(taskId: number, wanted: Status, signal: AbortSignal): Promise<T
     unsubscribe()
     signal.removeEventListener('abort', giveUp)
   })
+}
+
+/** Until its parent lands, a child's work is only on the parent's branch, so that is where it is undone. */
+function revertsWithin(task: Task): number | undefined {
+  const parent = parentOf(task)
+  if (!parent || parent.doneAt !== null) return undefined
+  const where = `The work of #${task.number} is only on the branch of #${parent.number}`
+  if (parent.intent === 'cancel')
+    throw new Problem(`${where}, which is cancelled. Restore that to go on without this work.`)
+  if (parent.kind === 'autopilot' && parent.role === 'coordinator')
+    throw new Problem(`${where}, a night that has not ended. Revert it once the night has.`)
+  return parent.id
 }
 
 type Names =
@@ -82,16 +97,18 @@ export const taskHandlers: Handlers<Names> = {
     transaction(() => commands.sendMessage(taskId, text, attachments, interrupt))
   },
   'task.unsend'({ taskId, messageId }) {
-    if (!unsentMessages(taskId).some(({ id }) => id === messageId))
-      throw new Problem('The agent already has that message.')
+    const message = unsentMessages(taskId).find(({ id }) => id === messageId)
+    if (!message) throw new Problem('The agent already has that message.')
     remove('messages', messageId)
+    takeBackComments(message)
     touch(taskId)
   },
   'task.updateFromBase': ({ taskId }) => commands.updateFromBase(taskId),
   'task.restoreCheckpoint': ({ taskId, checkpoint }) => commands.rewind(taskId, checkpoint),
   'task.continueInTerminal': ({ taskId }) => commands.takeOver(taskId),
   'task.revert'({ taskId }) {
-    const { projectId, number, title, landedCommit, message, mode, instanceId } = allow(taskId, 'revert')
+    const task = allow(taskId, 'revert')
+    const { projectId, number, title, landedCommit, message, mode, instanceId } = task
     if (!landedCommit) throw new Problem(`Task #${number} landed nothing, so there is nothing to revert.`)
     const goal = `Undo task #${number}, which landed as ${landedCommit}. Forge has applied the reverse of that commit.`
     const draft = {
@@ -100,6 +117,7 @@ export const taskHandlers: Handlers<Names> = {
       mode,
       instanceId,
       reverts: landedCommit,
+      parentId: revertsWithin(task),
     }
     const { id } = createTask(projectId, { ...draft, start: true })
     const [subject] = (message ?? title).split('\n', 1)
