@@ -5,7 +5,7 @@ import { createRepository } from '../../e2e/fixtures/repository.ts'
 import { addTaskWorktree, createSuperproject, filesIn } from '../../e2e/fixtures/worktree.ts'
 import { commitWork } from './commit.ts'
 import { snapshot } from './snapshot.ts'
-import { mergeIntoWorktree, revertInWorktree } from './update.ts'
+import { mergeIntoWorktree, openMerge, revertInWorktree } from './update.ts'
 
 const start = (files = { 'a.txt': 'a\n' }) => addTaskWorktree(createRepository(files))
 const update = ({ cwd }, tip, exclude = []) =>
@@ -24,11 +24,12 @@ const conclude = async ({ cwd }, mergeFrom) => {
 }
 
 describe('updating from the target', () => {
-  test("keeps work in progress and commits a clean merge once, whatever the user's settings and hooks", async () => {
+  test("keeps work in progress uncommitted and commits a clean merge once, whatever the user's settings and hooks", async () => {
     const task = await start()
     const { repo, work } = task
     const tip = repo.commit({ 'theirs.txt': '' })
-    work.write({ 'a.txt': 'edited\n', 'ours.txt': '' })
+    work.commit({ 'ours.txt': '' }, 'Ours')
+    work.write({ 'a.txt': 'edited\n', 'new.txt': 'new' })
     const settings = {
       'branch.task.mergeOptions': '--squash -s ours',
       'pull.twohead': 'ours',
@@ -42,17 +43,48 @@ describe('updating from the target', () => {
     expect(await update(task, tip)).toEqual({ conflicts: [] })
     expect(await update(task, tip)).toEqual({ conflicts: [] })
     expect(filesIn(work, 'HEAD')).toEqual(['a.txt', 'ours.txt', 'theirs.txt'])
-    expect(work.git('log', '--first-parent', '--format=%s')).toBe(
-      'Update from main\nSave work in progress\nStart',
-    )
+    expect(work.git('log', '--first-parent', '--format=%s')).toBe('Update from main\nOurs\nStart')
     expect(work.git('rev-parse', 'HEAD^2')).toBe(tip)
-    expect(work.git('status', '--porcelain')).toBe('')
+    expect(work.git('status', '--porcelain')).toBe('M  a.txt\nA  new.txt')
+  })
+
+  test.each(['uncommitted', 'committed', 'resolved'])(
+    'the hooks still see uncommitted work after a conflict that is %s',
+    async (conflict) => {
+      const task = await start()
+      const { repo, work } = task
+      let tip = repo.commit({ 'a.txt': 'theirs\n' })
+      work.commit({ 'ours.txt': '' })
+      work[conflict === 'uncommitted' ? 'write' : 'commit']({ 'a.txt': 'ours\n' })
+      if (conflict === 'resolved') {
+        await update(task, tip)
+        work.write({ 'a.txt': 'both\n' })
+        tip = repo.commit({ 'later.txt': '' })
+      }
+      work.write({ key: 'SECRET\n' })
+      repo.script('.git/hooks/pre-commit', '! git diff --cached | grep SECRET')
+      expect(await update(task, tip)).toEqual({ conflicts: conflict === 'resolved' ? [] : ['a.txt'] })
+      expect(work.git('diff', '--name-only', tip, 'HEAD')).toBe('ours.txt')
+      work.write({ 'a.txt': 'both\n' })
+      expect(await conclude(task, tip)).toEqual({ kind: 'hook_failed', output: '+SECRET' })
+    },
+  )
+
+  test.each([false, true])('takes back the commit that a crash left (merge begun: %s)', async (begun) => {
+    const task = await start()
+    const tip = task.repo.commit({ 'theirs.txt': '' })
+    task.work.write({ 'ours.txt': 'ours' })
+    await openMerge({ cwd: task.cwd, branch: 'task', exclude: [], tip })
+    if (!begun) task.work.git('merge', '--abort')
+    await update(task, tip)
+    expect(task.work.git('rev-parse', 'HEAD')).toBe(tip)
+    expect(task.work.git('status', '--porcelain')).toBe('A  ours.txt')
   })
 
   test('leaves conflicts in the files, for the next commit to conclude without git add', async () => {
     const task = await start()
     const tip = task.repo.commit({ 'a.txt': 'theirs\n' })
-    task.work.write({ 'a.txt': 'ours\n' })
+    task.work.commit({ 'a.txt': 'ours\n' })
     expect(await update(task, tip)).toEqual({ conflicts: ['a.txt'] })
     expect(await update(task, tip)).toEqual({ conflicts: ['a.txt'] })
     const newer = task.repo.commit({ 'later.txt': '' })
@@ -88,6 +120,7 @@ describe('updating from the target', () => {
     task.work.write({ '.gitignore': 'notes\n', notes: 'precious' })
     await expect(update(task, tip)).rejects.toThrow('no copy of: notes')
     expect(task.work.read('notes')).toBe('precious')
+    expect(task.work.git('rev-parse', 'HEAD')).toBe(task.base)
   })
 
   test("a file that setup made gives way to the target's, and is not deleted afterwards", async () => {
@@ -95,8 +128,8 @@ describe('updating from the target', () => {
     const tip = task.repo.commit({ 'deps.lock': 'theirs' })
     task.work.write({ 'deps.lock': 'from setup', 'ours.txt': '' })
     await update(task, tip, ['deps.lock'])
-    const { tree, headTree } = await snapshot(task.cwd, ['deps.lock'])
-    expect(tree).toBe(headTree)
+    const { tree } = await snapshot(task.cwd, ['deps.lock'])
+    expect(task.work.git('diff', '--name-only', 'HEAD', tree)).toBe('ours.txt')
     expect(task.work.git('show', `${tree}:deps.lock`)).toBe('theirs')
   })
 

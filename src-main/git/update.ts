@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Problem } from '#shared/problem.ts'
@@ -8,11 +9,11 @@ import { mergeHead, readCheckout } from './checkout.ts'
 import { commitWork } from './commit.ts'
 import { exclusionOf } from './exclusions.ts'
 import { filesWithMarkers } from './markers.ts'
-import { MERGE_CONFIG, mergeTrees } from './merge.ts'
+import { commitTree, MERGE_CONFIG, mergeTrees } from './merge.ts'
 import { obstacles, refuseToOverwrite } from './obstacles.ts'
-import { mergeBase } from './refs.ts'
+import { isAncestor, mergeBase } from './refs.ts'
 import { git, gitFields, runGit } from './run.ts'
-import { type Snapshot, snapshot } from './snapshot.ts'
+import { snapshot } from './snapshot.ts'
 import { followSubmodules } from './submodules.ts'
 
 interface Update {
@@ -23,16 +24,23 @@ interface Update {
   signal?: AbortSignal
 }
 
-async function commitWithoutHooks(update: Update, taken: Snapshot, message: string): Promise<string> {
+/** Git merges only commits, so uncommitted work is one for a moment. This message is how it is known after a crash. */
+const SAVED = 'Uncommitted work, held by Forge during an update'
+
+async function saveUncommitted(update: Update): Promise<string> {
   const outcome = await commitWork({
     ...update,
-    message,
-    snapshot: taken,
+    message: SAVED,
+    snapshot: await snapshot(update.cwd, update.exclude),
     mergeFrom: update.tip,
     hooks: false,
   })
   if (outcome.kind === 'committed') return outcome.commit
   throw new Problem(outcome.kind === 'refused' ? outcome.reason : outcome.output)
+}
+
+function lastOwnCommit(cwd: string): Promise<string> {
+  return git(cwd, 'rev-list -1 --first-parent --invert-grep -F --grep ? HEAD --', [SAVED])
 }
 
 /** Removes setup's files from where the merge will write, since the project now has its own. */
@@ -48,8 +56,8 @@ async function makeRoom({ cwd, exclude, tip }: Update, head: string): Promise<vo
 
 /** Commits the work so far, and merges `tip` into the files without concluding the merge. */
 export async function openMerge(update: Update): Promise<void> {
-  const { cwd, branch, exclude, tip } = update
-  const head = await commitWithoutHooks(update, await snapshot(cwd, exclude), 'Save work in progress')
+  const { cwd, branch, tip } = update
+  const head = await saveUncommitted(update)
   await makeRoom(update, head)
   await git(cwd, 'read-tree --reset', [head])
   await recordBase(cwd, tip)
@@ -59,15 +67,50 @@ export async function openMerge(update: Update): Promise<void> {
   if (result.code !== 0 && !(await mergeHead(await readCheckout(cwd)))) throw failure(cwd, command, result)
 }
 
+/** A commit that holds both. Where they conflict it has `theirs`, since the resolution is uncommitted work. */
+async function joinCommits(cwd: string, ours: string, theirs: string, message: string): Promise<string> {
+  const base = (await mergeBase(cwd, ours, theirs)) ?? theirs
+  if (base === theirs) return ours
+  if (base === ours) return theirs
+  let { tree, conflicts } = await mergeTrees(cwd, { base, ours, theirs })
+  if (conflicts.length > 0) {
+    const file = join((await readCheckout(cwd)).gitDir, `forge-index-${randomUUID()}`)
+    const index = { env: { GIT_INDEX_FILE: file } }
+    try {
+      await git(cwd, 'read-tree', [tree], index)
+      await git(cwd, 'reset -q', [theirs], { ...index, paths: conflicts })
+      tree = await git(cwd, 'write-tree', [], index)
+    } finally {
+      await rm(file, { force: true })
+    }
+  }
+  return commitTree(cwd, { tree, parents: [ours, theirs], message })
+}
+
+/** Leaves on the branch its own commits and what has been merged in. The files and the index stay as they are. */
+async function closeMerge({ cwd, tip }: Update, message: string): Promise<void> {
+  const [checkout, own] = await Promise.all([readCheckout(cwd), lastOwnCommit(cwd)])
+  const merged = (await mergeHead(checkout)) ?? (await mergeBase(cwd, checkout.head, tip)) ?? own
+  await git(cwd, 'update-ref HEAD', [await joinCommits(cwd, own, merged, message), checkout.head])
+  await git(cwd, 'merge --quit')
+}
+
 /**
- * Commits the work so far and merges `tip` into it, without hooks. With conflicts the merge stays open,
- * for `commitWork` to conclude once they are resolved.
+ * Merges `tip` into the branch and the files, without hooks. Uncommitted work stays uncommitted, so that the hooks
+ * see it later. With none, conflicts leave the merge open, for `commitWork` to conclude once they are resolved.
  */
 export async function mergeIntoWorktree(
   update: Update & { message: string },
 ): Promise<{ conflicts: string[] }> {
-  const { cwd, exclude, tip, message, signal } = update
-  if ((await mergeHead(await readCheckout(cwd))) !== tip) await openMerge(update)
+  const { cwd, branch, exclude, tip, message, signal } = update
+  const before = await readCheckout(cwd)
+  const isMerged = (await mergeHead(before)) === tip || (await isAncestor(cwd, tip, before.head))
+  try {
+    // On another branch, this refuses.
+    if (!isMerged || before.branch !== branch) await openMerge(update)
+  } finally {
+    if ((await lastOwnCommit(cwd)) !== (await readCheckout(cwd)).head) await closeMerge(update, message)
+  }
   await followSubmodules(cwd, { signal })
   const taken = await snapshot(cwd, exclude)
   const found = await Promise.all([
@@ -75,7 +118,7 @@ export async function mergeIntoWorktree(
     filesWithMarkers(cwd, tip, taken.tree),
   ])
   const conflicts = [...new Set(found.flat())]
-  if (conflicts.length === 0) await commitWithoutHooks(update, taken, message)
+  if (conflicts.length === 0 && (await mergeHead(taken))) await closeMerge(update, message)
   return { conflicts }
 }
 

@@ -163,6 +163,18 @@ describe('landing', () => {
     expect(shop.git('rev-parse', 'spike')).toBe(spike)
   })
 
+  test('work that a hook refused is refused again after an update, and outlives its folder', async () => {
+    const { shop } = await setUp()
+    shop.script('.git/hooks/pre-commit', '! git diff --cached | grep SECRET')
+    const task = await shop.byHand('Cart', { cart: 'SECRET\n' })
+    shop.commit({ notes: 'newer\n' })
+    await task.act('task.updateFromBase')
+    await task.settled()
+    rmSync((await task.files()).path, { recursive: true })
+    await task.answer('Try again')
+    expect(await task.decision()).toMatchObject({ title: 'A git hook refused the commit', detail: '+SECRET' })
+  })
+
   test('Update from base works in the middle of a turn', async () => {
     const { shop } = await setUp()
     const gate = hang()

@@ -43,6 +43,8 @@ export const updateFromTarget: Perform<'update'> = async ({ taskId, intent, atte
   }
   const message = `Merge ${target} into ${branch}`
   const { conflicts } = moved ?? (await mergeIntoWorktree({ cwd, branch, exclude, tip, message, signal }))
+  // A checkpoint that the branch has moved past is not brought back, and only this one holds uncommitted work.
+  await saveWork(place)
 
   return () => {
     const task = get('tasks', taskId)
