@@ -4,8 +4,10 @@ import type { MethodName } from '#shared/contract/index.ts'
 import { messageOf } from '#shared/problem.ts'
 import type { Project } from '#shared/project.ts'
 import { addInstance, listInstances } from '../agents/instances.ts'
-import { branchTip } from '../git/refs.ts'
+import { branchTip, findBranchTip, resolveRef } from '../git/refs.ts'
+import { trackingRef } from '../git/remote.ts'
 import { inspectRepository, requireRepository } from '../git/repository.ts'
+import { targetOf } from '../github/target.ts'
 import type { Handlers } from '../handlers.ts'
 import { lookAtTargets } from '../landing/lookSoon.ts'
 import { enqueue } from '../operations/queue.ts'
@@ -31,6 +33,27 @@ async function addSample(): Promise<Project> {
   return project
 }
 
+/** Gives the write that sends to the new base the tasks whose target was the old one, if that is gone. */
+async function followBase(before: Project, baseBranch: string): Promise<() => void> {
+  const { id: projectId, path, baseBranch: branch, settings } = before
+  const [, local, fetched] = await Promise.all([
+    branchTip(path, baseBranch),
+    findBranchTip(path, branch),
+    resolveRef(path, trackingRef({ remote: settings.remote, branch })),
+  ])
+  return () => {
+    const tasks = db.selectFrom('tasks').selectAll().where('projectId', '=', projectId)
+    // A done task's cleanup still reads its target.
+    const kept = db.selectFrom('worktrees').select('taskId').where('state', '!=', 'removed')
+    const open = tasks.where((eb) => eb('doneAt', 'is', null).or('id', 'in', kept))
+    for (const task of all(open.where('targetBranch', '=', branch))) {
+      if (targetOf(before, task).remote ? fetched : local) continue
+      update('tasks', task.id, { targetBranch: baseBranch })
+      touch(task.id)
+    }
+  }
+}
+
 export const projectHandlers: Handlers<
   Extract<MethodName, `project.${string}`> | 'overview' | 'settings.update'
 > = {
@@ -49,8 +72,10 @@ export const projectHandlers: Handlers<
   async 'project.update'({ projectId, name, path, baseBranch, settings }) {
     if (path) await relocate(get('projects', projectId), path)
     const before = get('projects', projectId)
-    if (baseBranch && baseBranch !== before.baseBranch) await branchTip(before.path, baseBranch)
+    const retarget =
+      baseBranch && baseBranch !== before.baseBranch ? await followBase(before, baseBranch) : null
     transaction(() => {
+      retarget?.()
       update('projects', projectId, { name, baseBranch })
       changeProjectSettings(projectId, settings ?? {})
       const now = get('projects', projectId)

@@ -85,3 +85,20 @@ test('suggests the ignored .env files, but no production secrets', async () => {
   shop.write({ '.env': '', 'api/.env.local': '', '.env.production': '', 'node_modules/.env': '' })
   expect((await suggest(shop.path)).copyFiles).toEqual(['.env', 'api/.env.local'])
 })
+
+test('a begun task follows a new base only if its own is gone', async () => {
+  const { addProject, call } = await openWorkspace({ agents: [] })
+  const shop = await addProject({ cart: 'one\n' })
+  const setBase = (baseBranch) => call('project.update', { projectId: shop.projectId, baseBranch })
+  const task = await shop.byHand('Cart', { cart: 'two\n' })
+  shop.git('branch', 'develop')
+  await setBase('develop')
+  expect((await task.detail()).targetBranch).toBe('main')
+
+  await setBase('main')
+  shop.git('branch', '-m', 'main', 'trunk')
+  await setBase('trunk')
+  await task.approve()
+  await task.reaches('done')
+  expect(shop.git('show', 'trunk:cart')).toBe('two')
+})
