@@ -18,7 +18,7 @@ import { behaviourOf, parentOf } from '../tasks/behaviour.ts'
 import { carrierOf, linked, worktreeOf } from '../tasks/facts.ts'
 import { YES } from '../tasks/refresh.ts'
 import { returnSavedFiles } from './saved.ts'
-import { copyListedFiles, runSetup } from './setup.ts'
+import { copyListedFiles, runSetup, SetupFailed } from './setup.ts'
 import { readySpare, takeSpare } from './spare.ts'
 import { findPlace, type Place, placeOf, planWorktree } from './worktrees.ts'
 
@@ -102,6 +102,20 @@ async function checkOutBranch(task: Task, commit: string, signal: AbortSignal): 
   return (await addWorktree({ ...wanted, repo: project.path, path: cwd })).warning
 }
 
+/** A task's own commits may be what breaks setup, and only a worktree lets anyone mend them. */
+async function setUp({ task, project, worktree, branch, base }: Place, signal: AbortSignal): Promise<void> {
+  try {
+    await runSetup(project, worktree.id, signal)
+  } catch (error) {
+    signal.throwIfAborted()
+    if (!(error instanceof SetupFailed) || (await branchTip(project.path, branch)) === base) throw error
+    note(task.id, 'worktree', "Setup failed on this task's commits, and runs again before the checks", {
+      detail: error.detail,
+      tone: 'warn',
+    })
+  }
+}
+
 /** Puts back what the task had when its last worktree went. */
 async function bringBackWork({ task, project, cwd, branch, worktree }: Place): Promise<void> {
   if (task.checkpoint) {
@@ -130,7 +144,7 @@ export async function provideWorktree(taskId: number, signal: AbortSignal): Prom
   const warning = await checkOutBranch(task, commit, signal)
   const place = findPlace(taskId) as Place
   await copyListedFiles(project, place.worktree.id, { replace: true })
-  await runSetup(project, place.worktree.id, signal)
+  await setUp(place, signal)
   if (task.reverts && !task.checkpoint) await revertInWorktree(place.cwd, task.reverts)
   await bringBackWork(place)
   transaction(() => {

@@ -26,6 +26,9 @@ const MANIFESTS =
   bun.lock bun.lockb .nvmrc Cargo.toml Cargo.lock go.mod go.sum pyproject.toml uv.lock poetry.lock Pipfile.lock
   requirements.txt Gemfile Gemfile.lock composer.json composer.lock mix.lock Makefile`.split(/\s+/)
 
+/** The command itself failed, and what it left has been dealt with. */
+export class SetupFailed extends Problem {}
+
 function union(...lists: string[][]): string[] {
   return [...new Set(lists.flat())]
 }
@@ -125,10 +128,12 @@ export async function runSetup(
     note(taskId, 'worktree', 'Undid what setup changed in tracked files', { detail, undo, tone: 'warn' })
   }
   await discardChanges(path, modified)
-  if (!passed)
-    throw new Problem(`The setup command failed: ${line}. Mend it in the project's settings.`, {
+  if (!passed) {
+    const what = worktree.state === 'ready' && taskId !== null ? "the task's files, or the command" : 'it'
+    throw new SetupFailed(`The setup command failed: ${line}. Mend ${what} in the project's settings.`, {
       detail: output,
     })
+  }
   update('worktrees', worktreeId, { setupKey })
   return true
 }

@@ -63,6 +63,23 @@ test('a failed setup is a Decision with its output, and Retry starts clean', asy
   expect((await task.files()).git('status', '--porcelain')).toBe('')
 })
 
+test('a restored task whose commits break setup gets a worktree to mend them in', async () => {
+  const { shop } = await setUp({
+    setupCommand: '! grep broken package.json',
+    checks: [check('test', 'true')],
+  })
+  const task = await shop.byHand('Cart', { 'package.json': 'broken' })
+  await task.act('task.cancel')
+  await task.settled()
+  await task.act('task.restore')
+  await task.act('task.start')
+  expect((await task.decision()).why).toContain("Mend the task's files")
+  expect(await task.notes()).toContainEqual(expect.stringContaining('Setup failed'))
+  ;(await task.files()).write({ 'package.json': '{ }' })
+  await task.act('task.ready')
+  expect((await task.reaches('review')).facts.candidate.proof).toBe('passed')
+})
+
 test('a task takes the spare, and setup runs again only when its inputs change', async () => {
   const { shop, until } = await setUp({ spare: true, setupCommand: 'cat package.json >> runs.log' })
   const spare = async () =>
