@@ -170,6 +170,7 @@ describe("a parent's branch", () => {
     const { feature, first } = await build()
     await first.act('task.cancel')
     await becomes(feature, 'needs_you')
+    await first.settled()
     await first.act('task.restore')
     await first.act('task.start')
     await hand(first, { cart: 'feature\n' })
