@@ -105,7 +105,7 @@ export async function stopTask(taskId: number): Promise<void> {
 }
 
 /** Makes a candidate of the files as they are. */
-export function markReady(taskId: number, hooks?: 'skip'): void {
+export function markReady(taskId: number): void {
   const task = allow(taskId, 'ready')
   // The agent's turn would take the place of the capture.
   if (unsentMessages(taskId).some(({ from }) => from === 'person'))
@@ -115,7 +115,7 @@ export function markReady(taskId: number, hooks?: 'skip'): void {
   halt(taskId, 'stop')
   for (const { id } of unsentMessages(taskId)) remove('messages', id)
   update('tasks', taskId, { intent: 'start' })
-  enqueue('capture', task, { for: 'files', hooks })
+  enqueue('capture', task, { for: 'files' })
 }
 
 /** A message to a task that is not in a turn takes the place of an answer to whatever it waits on. */

@@ -30,7 +30,7 @@ export interface Fault {
 }
 
 export function conflictsWith(other: string, files: string[]): Fault {
-  const resolve = 'The merge is open in the worktree. Resolve these files'
+  const resolve = 'The worktree now holds the conflicts. Resolve these files'
   return {
     topic: 'worktree',
     title: `Conflicts with ${other}`,
