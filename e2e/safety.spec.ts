@@ -129,9 +129,13 @@ test('Diagnostics retries and reports, and a damaged database is restored', asyn
     })
     const [program, ...args] = appCommand()
     const damaged = execa(program, args, { env: sandbox.env, extendEnv: false, stdio: 'ignore' })
-    const windowNamed = async (name) =>
-      (await execa('xdotool', ['search', '--sync', '--onlyvisible', '--name', name], { lines: true }))
-        .stdout[0]
+    async function windowNamed(name) {
+      const search = ['search', '--sync', '--onlyvisible', '--name', name]
+      let found
+      // The search fails if any window goes while it looks.
+      await expect(async () => (found = await execa('xdotool', search, { lines: true }))).toPass()
+      return found.stdout[0]
+    }
     await execa('xdotool', ['windowfocus', '--sync', await windowNamed('^Restore Forge$')])
     await execa('xdotool', ['key', 'Tab', 'Return'])
     await damaged
