@@ -4,12 +4,7 @@ import { execa } from 'execa'
 import { test as base, expect, processesIn } from './fixtures/app.ts'
 import { appCommand, runCli } from './fixtures/launch.ts'
 import { ask, hang, say, write } from './fixtures/model.ts'
-
-/** The window that a program on the virtual display shows, once it does. */
-async function windowOf(name) {
-  const { stdout } = await execa('xdotool', ['search', '--sync', '--onlyvisible', '--class', name])
-  return stdout.split('\n')[0]
-}
+import { visibleWindow } from './fixtures/windows.ts'
 
 const test = base.extend<{ tray: string }>({
   /** A real tray. Ask for it before `forge`. */
@@ -27,7 +22,7 @@ const test = base.extend<{ tray: string }>({
       '32',
     ]
     const trayer = execa('trayer', options, { env: sandbox.env, extendEnv: false, reject: false })
-    await provide(await windowOf('trayer'))
+    await provide(await visibleWindow('--class', 'trayer'))
     trayer.kill()
     await trayer
   },
@@ -128,7 +123,7 @@ test('agents work on in the tray, and a notification calls the person back', asy
       writeFileSync(join((await forge.call('task.get', { taskId: id })).worktree, `${number}.txt`), name)
       byHand.push(id)
     }
-    await execa('xdotool', ['windowfocus', '--sync', await windowOf('^forge$')])
+    await execa('xdotool', ['windowfocus', '--sync', await visibleWindow('--class', '^forge$')])
     await forge.page.getByRole('button', { name: 'Yes' }).first().click()
     await forge.cli('task', 'wait', '1', '--status', 'review')
     await forge.call('task.ready', { taskId: byHand[0] })

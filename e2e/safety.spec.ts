@@ -5,6 +5,7 @@ import { expect, test } from './fixtures/app.ts'
 import { audit } from './fixtures/audit.ts'
 import { appCommand } from './fixtures/launch.ts'
 import { say, write } from './fixtures/model.ts'
+import { visibleWindow } from './fixtures/windows.ts'
 
 test.skip(process.platform !== 'linux', 'It drives a Linux desktop.')
 
@@ -129,17 +130,10 @@ test('Diagnostics retries and reports, and a damaged database is restored', asyn
     })
     const [program, ...args] = appCommand()
     const damaged = execa(program, args, { env: sandbox.env, extendEnv: false, stdio: 'ignore' })
-    async function windowNamed(name) {
-      const search = ['search', '--sync', '--onlyvisible', '--name', name]
-      let found
-      // The search fails if any window goes while it looks.
-      await expect(async () => (found = await execa('xdotool', search, { lines: true }))).toPass()
-      return found.stdout[0]
-    }
-    await execa('xdotool', ['windowfocus', '--sync', await windowNamed('^Restore Forge$')])
+    await execa('xdotool', ['windowfocus', '--sync', await visibleWindow('--name', '^Restore Forge$')])
     await execa('xdotool', ['key', 'Tab', 'Return'])
     await damaged
-    await windowNamed('^Forge$')
+    await visibleWindow('--name', '^Forge$')
     const { stdout } = await forge.cli('task', 'list', '--json')
     expect(JSON.parse(stdout).map(({ title }) => title)).toEqual(['Before the backup'])
     const [aside] = readdirSync(data('damaged'))
