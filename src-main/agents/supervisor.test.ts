@@ -2,23 +2,15 @@ import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { ask, fail, hang, plan, run, say, write } from '../../e2e/fixtures/model.ts'
-import { leader } from '../../e2e/fixtures/rig.ts'
+import { family, leader } from '../../e2e/fixtures/rig.ts'
 import { verdict } from '../../e2e/fixtures/stages.ts'
 import { check, openWorkspace } from '../../e2e/fixtures/workspace.ts'
-import { Family } from '../processes/family.ts'
-import { listProcesses } from '../processes/table.ts'
 
 const instance = { command: '', args: [], model: '', accountFolder: '', variables: {}, unrestricted: false }
 
 async function setUp(settings = {}, options = {}) {
   const workspace = await openWorkspace(options)
   return { ...workspace, shop: await workspace.addProject(undefined, settings) }
-}
-
-/** The processes that this workspace has started and not ended. */
-async function survivors() {
-  const [mark] = Object.values(new Family().marked({}))[0].split('/')
-  return (await listProcesses()).filter((entry) => entry.mark?.startsWith(mark))
 }
 
 describe('a turn', () => {
@@ -43,7 +35,7 @@ describe('a turn', () => {
       usage: { outputTokens: 20 },
     })
     expect((await task.detail()).runs).toMatchObject([{ outcome: 'completed' }])
-    expect(await survivors()).toEqual([])
+    expect(await family()).toEqual([])
   })
 
   test('takes a queued follow-up in the same process, and an urgent one at once', async () => {
@@ -105,7 +97,7 @@ describe('stopping', () => {
     const task = await shop.start('Cart', [write('a', 'a\n'), run('tail -f /dev/null'), say('Resumed.')])
     await until(async () => (await task.card()).doing?.kind === 'command')
     await task.act('task.stop')
-    expect(await survivors()).toEqual([])
+    expect(await family()).toEqual([])
     expect(await task.reaches('working')).toMatchObject({ facts: { intent: 'stop' }, size: { files: 1 } })
 
     await task.act('task.start')
